@@ -1,0 +1,38 @@
+import type { MessagePort } from 'node:worker_threads';
+
+/** Parameters and columns travel as text, so that both drivers give the same answers. */
+export type Text = string | null;
+
+export interface QueryOptions {
+  /** A server that stays silent this long loses its connection. The default is 30 seconds. */
+  timeoutMs?: number;
+}
+
+/** Every method rejects with a `DatabaseError`. */
+export interface Session {
+  /** Runs one statement. Each row is the list of its columns. */
+  query<Row extends Text[] = Text[]>(
+    sql: string,
+    parameters?: Text[],
+    options?: QueryOptions,
+  ): Promise<Row[]>;
+  /** Runs several statements that take no parameters. */
+  execute(script: string, options?: QueryOptions): Promise<void>;
+}
+
+/** What another thread needs to reach the same database. A port must be transferred, and serves once. */
+export type DatabaseAddress = { url: string } | { port: MessagePort };
+
+export interface Database extends Session {
+  /** Says where the data is, without the password. */
+  readonly description: string;
+  /** The embedded store has no autovacuum, and its one session makes a transaction exclude all others. */
+  readonly embedded: boolean;
+  /** Commits when `work` resolves and rolls back when it rejects. `mode` follows `BEGIN`. */
+  transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result>;
+  /** Calls `wake` with each notification's payload, and with none whenever listening starts or resumes. */
+  listen(channel: string, wake: (payload?: string) => void): void;
+  share(): DatabaseAddress;
+  /** Repeatable, and returns within a few seconds whatever the server does. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,1 @@
+export { type ErrorData, errorFromData, errorToData, KeyfallError, toKeyfallError } from './model/errors.ts';

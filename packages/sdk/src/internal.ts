@@ -1,2 +1,80 @@
-export { type ErrorData, errorFromData, errorToData, KeyfallError, toKeyfallError } from './model/errors.ts';
+// What the agent shares with the SDK. It is not part of the public interface, and changes without notice.
+export { CacheWriter } from './backends/cache-writer.ts';
+export { outcomeUnknown } from './backends/call-queue.ts';
+export { backoffMs } from './model/backoff.ts';
+export {
+  checkActor,
+  checkChangeSet,
+  checkKey,
+  checkNamespace,
+  checkNote,
+  isPlainObject,
+  quote,
+} from './model/checks.ts';
+export {
+  checkDomainsExist,
+  type Domain,
+  type DomainDefinition,
+  domainNamed,
+  parseDomains,
+  sameDomains,
+} from './model/domains.ts';
+export {
+  type Change,
+  type Delta,
+  type EntryAddress,
+  identityOf,
+  type Position,
+  samePosition,
+  versionAt,
+} from './model/entries.ts';
+export {
+  type ErrorCode,
+  type ErrorData,
+  errorFromData,
+  errorToData,
+  KeyfallError,
+  toKeyfallError,
+} from './model/errors.ts';
+export { covers, EVERY_KEY, type Glob, parseGlob } from './model/glob.ts';
+export { DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
+export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
+export { runInSlices, type Steps } from './model/steps.ts';
+export { encodeValue, type Json } from './model/values.ts';
+export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
+export { Link } from './protocol/link.ts';
+export {
+  type AgentMessage,
+  type Call,
+  type ClientMessage,
+  type Cursor,
+  encodeSnapshot,
+  FRESH_FOR_MS,
+  type Head,
+  type HistoryPage,
+  type Methods,
+  PROTOCOL_VERSION,
+  type WriteResult,
+} from './protocol/messages.ts';
+export {
+  CACHE_FILE_SUFFIX,
+  type CacheLabel,
+  cacheFileOf,
+  discardedCache,
+  readCacheLabel,
+  readSnapshotFile,
+  writeSnapshotFile,
+} from './protocol/snapshot-file.ts';
 export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/socket-path.ts';
+export { Replica } from './replica/replica.ts';
+export { loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
+export {
+  type CheckedWrite,
+  checkEdit,
+  checkWrite,
+  type Edit,
+  type Removal,
+  type Write,
+} from './write/operations.ts';
+export { type Plan, planWrite, soleEntrySetBy } from './write/plan.ts';
+export { entriesToRemove } from './write/removal.ts';

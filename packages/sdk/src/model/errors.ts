@@ -23,6 +23,7 @@ export type ErrorCode =
   | 'STORE_CHANGED'
   | 'OUTCOME_UNKNOWN'
   | 'CORRUPT_SNAPSHOT'
+  | 'CACHE_FAILED'
   | 'PROTOCOL_ERROR'
   | 'ALREADY_RUNNING'
   | 'CLOSED'

@@ -1,0 +1,80 @@
+import { KeyfallError } from '../model/errors.ts';
+import type { Link } from '../protocol/link.ts';
+
+interface PendingCall {
+  method: string;
+  paramsJson: string;
+  /** Whether an agent may have acted on it. */
+  wasSent: boolean;
+  timer: NodeJS.Timeout;
+  resolve(result: unknown): void;
+  reject(error: KeyfallError): void;
+}
+
+/** The agent answers by the deadline, and its answer says more than a timeout could. */
+const ANSWER_GRACE_MS = 1000;
+
+/**
+ * Calls that outlive a connection. Each is sent again, in order, on every new link until it has an
+ * answer or its time is up. Its timer is also what keeps the process running meanwhile.
+ */
+export class CallQueue {
+  private readonly pending = new Set<PendingCall>();
+  private link: Link | undefined;
+  private outage: KeyfallError | undefined;
+
+  call(method: string, paramsJson: string, deadline: number): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => this.timeOut(call), deadline - Date.now());
+      const call: PendingCall = { method, paramsJson, wasSent: false, timer, resolve, reject };
+      this.pending.add(call);
+      if (this.link) this.send(call, this.link);
+    });
+  }
+
+  resume(link: Link): void {
+    this.link = link;
+    this.outage = undefined;
+    for (const call of this.pending) this.send(call, link);
+  }
+
+  suspend(reason: KeyfallError): void {
+    this.link = undefined;
+    this.outage = reason;
+  }
+
+  failAll(reason: KeyfallError): void {
+    for (const call of this.pending) this.fail(call, reason);
+  }
+
+  private send(call: PendingCall, link: Link): void {
+    call.wasSent = true;
+    link.call(call.method, call.paramsJson).then(
+      (result) => this.settle(call).resolve(result),
+      (error: KeyfallError) => error === link.closedBy || this.settle(call).reject(error),
+    );
+  }
+
+  private timeOut(call: PendingCall): void {
+    const reason = (): KeyfallError =>
+      this.outage ??
+      new KeyfallError('AGENT_UNAVAILABLE', 'The agent did not answer in time. Check "keyfall status".');
+    if (!this.link) this.fail(call, reason());
+    else call.timer = setTimeout(() => this.fail(call, reason()), ANSWER_GRACE_MS);
+  }
+
+  private fail(call: PendingCall, reason: KeyfallError): void {
+    this.settle(call).reject(call.method === 'write' && call.wasSent ? outcomeUnknown(reason) : reason);
+  }
+
+  private settle(call: PendingCall): PendingCall {
+    clearTimeout(call.timer);
+    this.pending.delete(call);
+    return call;
+  }
+}
+
+export function outcomeUnknown(cause: KeyfallError): KeyfallError {
+  const message = `The write may or may not have been applied; read the entry to find out. ${cause.message}`;
+  return new KeyfallError('OUTCOME_UNKNOWN', message, { cause });
+}

@@ -1,0 +1,146 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Backend } from '../backends/backend.ts';
+import type { ErrorListener } from '../live/hooks.ts';
+import { backoffMs } from '../model/backoff.ts';
+import { kindOf, quote } from '../model/checks.ts';
+import { versionAt } from '../model/entries.ts';
+import { KeyfallError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { toPattern } from '../model/patterns.ts';
+import type { Json } from '../model/values.ts';
+import type { WriteResult } from '../protocol/messages.ts';
+import { NO_ENTRY } from '../trie/layout.ts';
+import { batchTooLarge, checkEdit, checkWrite, type SetOptions, type Write } from '../write/operations.ts';
+import { WriteOrder } from './write-order.ts';
+
+const EXTRA_MS_PER_MIB = 2000;
+const MAX_UPDATE_TRIES = 1000;
+/** Retrying at once is fastest while few compete. */
+const TRIES_WITHOUT_PAUSE = 8;
+const MAX_KEYS_BEING_DEFINED = 10_000;
+const DEFINE_AGAIN_AFTER_MS = 30_000;
+
+/** Checks a resolver's writes, and hands them to its backend in order. */
+export class Writer {
+  private readonly backend: Backend;
+  private readonly timeoutMs: number;
+  private readonly report: ErrorListener;
+  private readonly order = new WriteOrder();
+  private readonly beingDefined = new Set<string>();
+  private isClosed = false;
+
+  constructor(backend: Backend, timeoutMs: number, report: ErrorListener) {
+    this.backend = backend;
+    this.timeoutMs = timeoutMs;
+    this.report = report;
+  }
+
+  /** Throws at once for a write that is not valid. */
+  submit(write: Write): Promise<WriteResult> {
+    this.checkOpen();
+    const json = this.serialize(write);
+    const deadline = this.deadlineFor(json);
+    return this.order.inTurn(() => this.backend.write(json, deadline));
+  }
+
+  update(
+    key: string,
+    change: (value: Json | undefined) => unknown,
+    options: SetOptions,
+  ): Promise<WriteResult> {
+    this.checkOpen();
+    if (typeof change !== 'function') {
+      throw new KeyfallError(
+        'INVALID_ARGUMENT',
+        `update takes a function from the old value to the new, not ${kindOf(change)}.`,
+      );
+    }
+    const { data } = this.backend;
+    const address = checkEdit({ ...options, op: 'set', key, value: null }, data.replica.domains);
+    const fixed = {
+      ...options,
+      op: 'set',
+      key,
+      pattern: toPattern(address.slots),
+      keepExpiry: true,
+    } as const;
+    let deadline = this.deadlineFor('');
+
+    return this.order.alone(async () => {
+      for (let tries = 1; ; tries++) {
+        const entry = data.replica.find(address);
+        const current = entry === NO_ENTRY ? undefined : data.replica.storedEntry(entry);
+        const value = await this.within(change(current && JSON.parse(current.json)), key);
+        const condition = current ? { ifVersion: versionAt(current) } : { ifAbsent: true };
+        try {
+          return await this.backend.write(
+            this.serialize({ op: 'batch', operations: [{ ...fixed, value, ...condition }] }),
+            deadline,
+          );
+        } catch (error) {
+          if ((error as KeyfallError).code !== 'VERSION_CONFLICT' || tries === MAX_UPDATE_TRIES) throw error;
+        }
+        if (tries > TRIES_WITHOUT_PAUSE) await sleep(backoffMs(tries - TRIES_WITHOUT_PAUSE, 1, 16));
+        deadline = this.deadlineFor('');
+      }
+    });
+  }
+
+  /** Stores a key's first value in the background. Calls for the same key meanwhile do nothing. */
+  define(key: string, value: unknown, description: string | undefined): void {
+    const { beingDefined } = this;
+    if (this.isClosed || beingDefined.has(key) || beingDefined.size >= MAX_KEYS_BEING_DEFINED) return;
+    const stored = this.submit({ op: 'define', key, value, description });
+    beingDefined.add(key);
+    stored.then(
+      () => beingDefined.delete(key),
+      (error: KeyfallError) => {
+        this.report(error);
+        setTimeout(() => beingDefined.delete(key), DEFINE_AGAIN_AFTER_MS).unref();
+      },
+    );
+  }
+
+  checkOpen(): void {
+    if (this.isClosed) throw new KeyfallError('CLOSED', 'This resolver is closed. Make a new one.');
+  }
+
+  /** Refuses new writes, and resolves when the earlier ones have an outcome. */
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.order.settled();
+  }
+
+  /** Fixes the values as they are now, and names each pattern's domains in case one is added meanwhile. */
+  private serialize(write: Write): string {
+    const checked = checkWrite(write, this.backend.data.replica.domains);
+    let named = write;
+    if (write.op === 'batch' && checked.op === 'batch') {
+      const operations = write.operations.map((each, index) => ({
+        ...each,
+        pattern: toPattern(checked.edits[index]!.slots),
+      }));
+      named = { ...write, operations };
+    } else if (write.op === 'deleteAll' && checked.op === 'remove' && checked.removal.slots) {
+      named = { ...write, pattern: toPattern(checked.removal.slots) };
+    }
+    const json = JSON.stringify(named);
+    if (json.length * 3 > LIMITS.batchBytes && Buffer.byteLength(json) > LIMITS.batchBytes)
+      throw batchTooLarge();
+    return json;
+  }
+
+  private deadlineFor(json: string): number {
+    return Date.now() + this.timeoutMs + Math.floor((json.length / 2 ** 20) * EXTRA_MS_PER_MIB);
+  }
+
+  /** Later writes wait for an update, so its function must not wait forever, nor for one of them. */
+  private within(result: unknown, key: string): unknown {
+    if (!(result instanceof Promise)) return result;
+    return new Promise((resolve, reject) => {
+      const message = `The update of ${quote(key)} did not finish within ${this.timeoutMs} ms. Its function must not await a write to the same resolver.`;
+      const timer = setTimeout(() => reject(new KeyfallError('INVALID_ARGUMENT', message)), this.timeoutMs);
+      result.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  }
+}

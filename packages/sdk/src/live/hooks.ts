@@ -1,0 +1,107 @@
+import { checkOptions, kindOf } from '../model/checks.ts';
+import type { Entry } from '../model/entries.ts';
+import { KeyfallError } from '../model/errors.ts';
+import { covers, type Glob, parseGlob } from '../model/glob.ts';
+import type { Json } from '../model/values.ts';
+
+/** An updated entry as it is now, or a deleted one as it last was, with the value it had before. */
+export interface ChangedEntry extends Entry {
+  previous: Json;
+}
+
+export interface HookEvent {
+  revision: number;
+}
+
+/** Each callback runs once for a write, with all of the entries that it affected under `path`. */
+export interface Hook {
+  /** A key, or a glob such as `invoices/*`. */
+  path: string;
+  onCreate?(entries: Entry[], event: HookEvent): unknown;
+  onUpdate?(entries: ChangedEntry[], event: HookEvent): unknown;
+  onDelete?(entries: ChangedEntry[], event: HookEvent): unknown;
+}
+
+/** One entry on both sides of a write. At least one side exists. */
+export interface Transition {
+  before: Entry | undefined;
+  after: Entry | undefined;
+}
+
+export type ErrorListener = (error: KeyfallError) => void;
+
+const CALLBACKS = ['onDelete', 'onCreate', 'onUpdate'] as const;
+type Callback = (typeof CALLBACKS)[number];
+
+interface Registration {
+  glob: Glob;
+  hook: Hook;
+}
+
+export class Hooks {
+  private readonly registrations = new Set<Registration>();
+  private readonly report: ErrorListener;
+
+  constructor(report: ErrorListener) {
+    this.report = report;
+  }
+
+  get globs(): Glob[] {
+    return [...this.registrations].map(({ glob }) => glob);
+  }
+
+  register(hook: Hook): () => void {
+    const given = checkOptions('registerHook', hook, ['path', ...CALLBACKS]);
+    const callbacks = CALLBACKS.filter((name) => given[name] !== undefined);
+    const wrong = callbacks.find((name) => typeof given[name] !== 'function');
+    if (wrong)
+      throw new KeyfallError('INVALID_ARGUMENT', `${wrong} must be a function, not ${kindOf(given[wrong])}.`);
+    if (callbacks.length === 0)
+      throw new KeyfallError('INVALID_ARGUMENT', 'A hook needs onCreate, onUpdate or onDelete.');
+    const registration = { glob: parseGlob(given.path), hook: { ...hook } };
+    this.registrations.add(registration);
+    return () => void this.registrations.delete(registration);
+  }
+
+  watches(key: string): boolean {
+    for (const { glob } of this.registrations) if (covers(glob, key)) return true;
+    return false;
+  }
+
+  fire(transitions: readonly Transition[], revision: number): void {
+    if (transitions.length === 0) return;
+    for (const registration of [...this.registrations]) {
+      const { glob, hook } = registration;
+      const lists: Record<Callback, Entry[]> = { onCreate: [], onUpdate: [], onDelete: [] };
+      for (const { before, after } of transitions) {
+        const entry = (after ?? before)!;
+        const callback = before ? (after ? 'onUpdate' : 'onDelete') : 'onCreate';
+        if (hook[callback] && covers(glob, entry.key))
+          lists[callback].push({ ...entry, ...(before && { previous: before.value }) });
+      }
+      for (const callback of CALLBACKS) {
+        if (lists[callback].length === 0 || !this.registrations.has(registration)) continue;
+        const run = (): unknown => hook[callback]!(lists[callback] as ChangedEntry[], { revision });
+        runGuarded(`The ${callback} hook for ${hook.path}`, run, this.report);
+      }
+    }
+  }
+}
+
+/** Runs a program's callback now. A throw or a rejection is reported and goes no further. */
+export function runGuarded(what: string, callback: () => unknown, report: ErrorListener): void {
+  (async () => callback())().catch((cause: unknown) => {
+    const reason = cause instanceof Error ? cause.message : `it threw ${kindOf(cause)}`;
+    report(new KeyfallError('HOOK_FAILED', `${what} failed: ${reason}`, { cause }));
+  });
+}
+
+/** Background failures become process warnings unless the program asks for them. */
+export function toErrorListener(onError: unknown): ErrorListener {
+  const warn: ErrorListener = (error) => process.emitWarning(error);
+  if (onError === undefined) return warn;
+  if (typeof onError !== 'function') {
+    throw new KeyfallError('INVALID_ARGUMENT', `onError must be a function, not ${kindOf(onError)}.`);
+  }
+  return (error) => runGuarded('onError', () => onError(error), warn);
+}

@@ -1,0 +1,118 @@
+import type { DomainDefinition } from '../model/domains.ts';
+import type { Delta, Position } from '../model/entries.ts';
+import type { ErrorData } from '../model/errors.ts';
+import type { Json } from '../model/values.ts';
+import type { Snapshot, SnapshotLayout } from '../replica/snapshot.ts';
+import type { Write } from '../write/operations.ts';
+import { encodeBytes, encodeMessage } from './frames.ts';
+
+export const PROTOCOL_VERSION = 1;
+
+/** Data older than this is stale. */
+export const FRESH_FOR_MS = 5000;
+
+/** How far a reader has come. `origin` names one namespace of one store, and is never reused. */
+export interface Cursor extends Position {
+  origin: string;
+}
+
+export interface Hello {
+  type: 'hello';
+  protocol: number;
+  actor?: string | undefined;
+  pid?: number;
+}
+
+export interface Call {
+  type: 'call';
+  id: number;
+  method: string;
+  params: unknown;
+}
+
+export type ClientMessage = Hello | Call;
+
+export interface SnapshotHeader extends Cursor {
+  type: 'snapshot';
+  layout: SnapshotLayout;
+}
+
+/** Sent every second, and before a reply that depends on it. */
+export interface Head {
+  type: 'head';
+  /** The reader now has every change up to here. Absent while it has not. */
+  position?: Position | undefined;
+  /** When the primary last confirmed that position, in milliseconds since the epoch on this host. */
+  confirmedAt?: number | undefined;
+  /** The database's clock minus this host's. */
+  clockSkewMs: number;
+  problem?: ErrorData | undefined;
+}
+
+export type Push = SnapshotHeader | Head | ({ type: 'delta' } & Delta);
+
+export type AgentMessage =
+  | Push
+  | { type: 'reply'; id: number; result?: unknown; error?: ErrorData }
+  | { type: 'goodbye'; error: ErrorData };
+
+export interface WriteResult {
+  revision: number;
+  /** Of the entry, when the write sets exactly one. */
+  version?: string | undefined;
+  /** How many entries were created, changed or deleted. */
+  changed: number;
+}
+
+export interface HistoryRecord {
+  revision: number;
+  time: Date;
+  actor: string;
+  message?: string;
+  key: string;
+  pattern: string;
+  changeSet?: string;
+  action: 'create' | 'update' | 'delete';
+  oldValue?: Json;
+  newValue?: Json;
+  expiresAt?: Date;
+}
+
+export interface HistoryPage {
+  records: (Omit<HistoryRecord, 'time' | 'expiresAt'> & { time: number; expiresAt?: number })[];
+  /** Pass it as `before` for the next page. */
+  next?: string | undefined;
+}
+
+/** The calls that a service makes. The command line adds its own. */
+export interface Methods {
+  subscribe: {
+    params: {
+      namespace: string;
+      /** Creates the namespace with these domains if it is missing. */
+      create?: readonly DomainDefinition[] | undefined;
+      from?: Cursor | undefined;
+      /** Accepts a snapshot from another origin than that of `from`. */
+      adopt?: boolean;
+    };
+    result: null;
+  };
+  write: {
+    params: { namespace: string; requestId: string; deadline: number; write: Write };
+    result: WriteResult;
+  };
+  sync: { params: Record<string, never>; result: null };
+  history: {
+    params: { namespace: string; key?: string | undefined; limit: number; before?: string | undefined };
+    result: HistoryPage;
+  };
+  descriptions: {
+    params: { namespace: string; glob: string; exact?: boolean };
+    result: [key: string, text: string][];
+  };
+}
+
+export function encodeSnapshot(cursor: Cursor, { layout, pieces }: Snapshot): Uint8Array[] {
+  const header: SnapshotHeader = { type: 'snapshot', ...cursor, layout };
+  return [encodeMessage(header), ...pieces.flatMap(encodeBytes)];
+}

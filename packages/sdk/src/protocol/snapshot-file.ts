@@ -1,0 +1,108 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { KeyfallError, toKeyfallError } from '../model/errors.ts';
+import type { Replica } from '../replica/replica.ts';
+import { type Snapshot, type SnapshotLayout, SnapshotLoader } from '../replica/snapshot.ts';
+import { encodeBytes, encodeMessage, FrameReader } from './frames.ts';
+import type { Cursor } from './messages.ts';
+
+/** What a cached snapshot is of. */
+export interface CacheLabel extends Cursor {
+  namespace: string;
+  /** When the primary last confirmed the data, in milliseconds since the epoch. */
+  confirmedAt: number;
+}
+
+/** The first frame of the file. Frames of snapshot bytes follow. */
+interface FileHeader<Label> {
+  label: Label;
+  labelChecksum: number;
+  layout: SnapshotLayout;
+}
+
+export const CACHE_FILE_SUFFIX = '.snapshot';
+const ABANDONED_AFTER_MS = 10 * 60_000;
+
+/** The hash keeps `Texts` and `texts` apart on a file system that ignores case. */
+export function cacheFileOf(directory: string, namespace: string): string {
+  const hash = createHash('sha256').update(namespace).digest('hex').slice(0, 8);
+  return join(directory, `${namespace}-${hash}${CACHE_FILE_SUFFIX}`);
+}
+
+/** Replaces the file in one step, unless another process has stored data that was confirmed later. */
+export async function writeSnapshotFile(path: string, label: CacheLabel, snapshot: Snapshot): Promise<void> {
+  const header: FileHeader<CacheLabel> = {
+    label,
+    labelChecksum: crc32(JSON.stringify(label)),
+    layout: snapshot.layout,
+  };
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await removeAbandoned(path);
+  try {
+    const frames = [encodeMessage(header), ...snapshot.pieces.flatMap(encodeBytes)];
+    await writeFile(temporary, frames, { mode: 0o600, flag: 'wx', flush: true });
+    const stored = await readCacheLabel(path).catch(() => undefined);
+    const isNewer = stored && stored.confirmedAt > label.confirmedAt && stored.confirmedAt <= Date.now();
+    if (!isNewer) await rename(temporary, path);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+/** A process that was killed while writing leaves its temporary file behind. */
+async function removeAbandoned(path: string): Promise<void> {
+  for (const name of await readdir(dirname(path))) {
+    if (!name.startsWith(`${basename(path)}.`) || !name.endsWith('.tmp')) continue;
+    const file = join(dirname(path), name);
+    const status = await stat(file).catch(() => undefined);
+    if (status && Date.now() - status.mtimeMs > ABANDONED_AFTER_MS) await rm(file, { force: true });
+  }
+}
+
+export async function readCacheLabel<Label extends CacheLabel>(path: string): Promise<Label | undefined> {
+  for await (const frame of framesOf<Label>(path)) return checkHeader(frame).label;
+  return undefined;
+}
+
+/** Resolves to nothing if there is no such file, and rejects if it cannot be trusted. */
+export async function readSnapshotFile<Label extends CacheLabel>(
+  path: string,
+): Promise<{ label: Label; replica: Replica } | undefined> {
+  try {
+    let loading: { label: Label; loader: SnapshotLoader } | undefined;
+    for await (const frame of framesOf<Label>(path)) {
+      if (loading && Buffer.isBuffer(frame)) loading.loader.write(frame);
+      else if (loading) throw new Error('It has a second header.');
+      else
+        loading = { label: checkHeader(frame).label, loader: new SnapshotLoader(checkHeader(frame).layout) };
+    }
+    if (!loading) throw new Error('It is cut short.');
+    return { label: loading.label, replica: loading.loader.finish() };
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    const isFraming = cause instanceof KeyfallError && cause.code === 'PROTOCOL_ERROR';
+    throw discardedCache(path, isFraming ? 'It is not a Keyfall cache.' : toKeyfallError(cause).message);
+  }
+}
+
+export function discardedCache(path: string, reason: string): KeyfallError {
+  return new KeyfallError('CORRUPT_SNAPSHOT', `The cache ${path} was discarded. ${reason}`);
+}
+
+async function* framesOf<Label>(path: string): AsyncGenerator<FileHeader<Label> | Buffer> {
+  const reader = new FrameReader<FileHeader<Label>>();
+  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) {
+    reader.push(chunk);
+    for (let frame = reader.next(); frame !== undefined; frame = reader.next()) yield frame;
+  }
+}
+
+function checkHeader<Label>(frame: FileHeader<Label> | Buffer): FileHeader<Label> {
+  if (!Buffer.isBuffer(frame) && frame.label && frame.labelChecksum === crc32(JSON.stringify(frame.label)))
+    return frame;
+  throw new Error('Its header is damaged.');
+}

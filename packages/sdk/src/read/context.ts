@@ -1,0 +1,70 @@
+import type { Domain } from '../model/domains.ts';
+import type { Paths } from '../replica/paths.ts';
+import { Query } from '../trie/layout.ts';
+import { checkResolver, type DomainResolver, NO_CHANGE_SETS, toChangeSetNames } from './domain-resolver.ts';
+
+const NOTHING_GIVEN = Object.freeze(Object.create(null));
+
+/** What a resolver answered at one moment. Unlike a `Query`, it stays true when the replica changes. */
+export class Context {
+  domains: readonly Domain[];
+  values: unknown[];
+  /** One bit for each ignored domain. */
+  ignored = 0;
+  changeSets: readonly string[] = NO_CHANGE_SETS;
+
+  constructor(domains: readonly Domain[]) {
+    this.domains = domains;
+    this.values = new Array(domains.length);
+  }
+
+  /** Asks for each domain once. */
+  read(resolver: unknown = NOTHING_GIVEN): this {
+    const source = resolver as Record<string, unknown>;
+    if (typeof source?.getDomainValue === 'function') return this.ask(resolver as DomainResolver);
+    if (source?.constructor !== Object) checkResolver(resolver);
+    const { domains, values } = this;
+    for (let index = 0; index < domains.length; index++) values[index] = source[domains[index]!.name];
+    this.ignored = 0;
+    this.changeSets = NO_CHANGE_SETS;
+    return this;
+  }
+
+  bind(paths: Paths, query: Query = new Query(paths.blankLanes)): Query {
+    const { dictionaries } = paths;
+    const { values, changeSets } = this;
+    for (let index = 0; index < dictionaries.length; index++)
+      dictionaries[index]!.bind(values[index], query.lanes);
+    query.ignored = this.ignored;
+    query.changeSetCount = 0;
+    for (let index = 0; index < changeSets.length; index++) {
+      const name = changeSets[index]!;
+      query.activate(name, paths.changeSets.testFor(name));
+    }
+    return query;
+  }
+
+  /** Follows a namespace that has gained domains. The new ones count as not given. */
+  realign(domains: readonly Domain[]): void {
+    const before = domains.map(({ name }) => this.domains.findIndex((domain) => domain.name === name));
+    this.values = before.map((index) => this.values[index]);
+    this.ignored = before.reduce(
+      (bits, old, index) => (old < 0 ? bits : bits | (((this.ignored >> old) & 1) << index)),
+      0,
+    );
+    this.domains = domains;
+  }
+
+  private ask(resolver: DomainResolver): this {
+    const { domains, values } = this;
+    let ignored = 0;
+    for (let index = 0; index < domains.length; index++) {
+      const value = resolver.getDomainValue(domains[index]!.name);
+      if (value === null) ignored |= 1 << index;
+      values[index] = value;
+    }
+    this.ignored = ignored;
+    this.changeSets = toChangeSetNames(resolver.getActiveChangeSets?.());
+    return this;
+  }
+}

@@ -1,0 +1,115 @@
+import { type Domain, levelsOf, lineageOf } from '../model/domains.ts';
+import { KeyfallError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { LANE_BITS, MAX_VALUE_ID, type Test } from '../trie/layout.ts';
+import { NO_ID, type StringTable } from './string-table.ts';
+
+/** Enough for the spellings that real traffic has, and all that other traffic can leave behind. */
+const MAX_SPELLINGS = 1024;
+const MAX_SPELLING_LENGTH = 64;
+
+/** The values of one domain, and the lanes that they take. */
+export class Dictionary {
+  readonly domain: Domain;
+  readonly values: StringTable;
+  readonly firstLane: number;
+  /** The lane of values without a parent. */
+  readonly lastLane: number;
+  /** For each value that `parents` names, the test that passes in each of the domain's lanes. */
+  private readonly lineages: Map<number, Test[]> = new Map();
+  /** Ids by what a query may say. With `ignoreCase` it spares each read a `toLowerCase()`. */
+  private spellings: Record<string, number>;
+  private spellingCount = 0;
+
+  constructor(domain: Domain, values: StringTable, firstLane: number) {
+    this.domain = domain;
+    this.values = values;
+    this.firstLane = firstLane;
+    this.lastLane = firstLane + levelsOf(domain) - 1;
+    this.spellings = domain.ignoreCase ? Object.create(null) : values.index;
+
+    for (const value of new Set(Object.entries(domain.parents).flat())) {
+      // Never released: a query's value needs an id to lead to its ancestors.
+      const ids = lineageOf(domain, value).map((text) => values.find(text) || values.retain(text));
+      const ownLane = this.lastLane + 1 - ids.length;
+      this.lineages.set(
+        ids[0]!,
+        ids.map((id, generation) => (id << LANE_BITS) | (ownLane + generation)),
+      );
+    }
+  }
+
+  /** Writes the tests that a query's value passes into this domain's lanes. */
+  bind(value: unknown, lanes: number[]): void {
+    const id =
+      typeof value === 'string' ? (this.spellings[value] ?? this.lookUp(value)) : this.idOfScalar(value);
+    const lane = this.lastLane;
+    lanes[lane] = (id << LANE_BITS) | lane;
+    if (lane !== this.firstLane) this.bindAncestors(id, lanes);
+  }
+
+  /** The test for a stored value, or 0 if no pattern has it. */
+  testFor(value: string): Test {
+    const id = this.values.find(value);
+    return id === NO_ID ? 0 : this.testOf(id);
+  }
+
+  retain(value: string): Test {
+    const { count } = this.values;
+    if (count >= MAX_VALUE_ID && this.values.find(value) === NO_ID) {
+      throw new KeyfallError(
+        'LIMIT_EXCEEDED',
+        `The domain ${this.domain.name} has over ${MAX_VALUE_ID} values.`,
+      );
+    }
+    const id = this.values.retain(value);
+    if (this.values.count !== count) this.forgetSpellings();
+    return this.testOf(id);
+  }
+
+  release(test: Test): void {
+    const { count } = this.values;
+    this.values.release(test >> LANE_BITS);
+    if (this.values.count !== count) this.forgetSpellings();
+  }
+
+  private testOf(id: number): Test {
+    return this.lineages.get(id)?.[0] ?? (id << LANE_BITS) | this.lastLane;
+  }
+
+  private bindAncestors(id: number, lanes: number[]): void {
+    for (let lane = this.firstLane; lane < this.lastLane; lane++) lanes[lane] = lane;
+    const lineage = this.lineages.get(id);
+    if (lineage === undefined) return;
+    const ownLane = this.lastLane + 1 - lineage.length;
+    for (let index = 0; index < lineage.length; index++) lanes[ownLane + index] = lineage[index]!;
+  }
+
+  /** Anything else that a request can hold, such as a repeated query parameter, counts as not given. */
+  private idOfScalar(value: unknown): number {
+    if (typeof value === 'number') return this.spellings[value] ?? this.lookUp(value);
+    return typeof value === 'boolean' || typeof value === 'bigint' ? this.lookUp(String(value)) : NO_ID;
+  }
+
+  private lookUp(value: string | number): number {
+    if (!this.domain.ignoreCase) {
+      return typeof value === 'number' && this.values.isFullyIndexed
+        ? NO_ID
+        : this.values.find(String(value));
+    }
+    const text = String(value);
+    if (text.length > LIMITS.nameBytes) return NO_ID;
+    const id = this.values.find(text.toLowerCase());
+    if (this.spellingCount < MAX_SPELLINGS && text.length <= MAX_SPELLING_LENGTH) {
+      this.spellings[text] = id;
+      this.spellingCount++;
+    }
+    return id;
+  }
+
+  private forgetSpellings(): void {
+    if (this.spellingCount === 0) return;
+    this.spellings = Object.create(null);
+    this.spellingCount = 0;
+  }
+}

@@ -1,0 +1,204 @@
+import type { Domain } from '../model/domains.ts';
+import {
+  type Change,
+  type Entry,
+  type EntryAddress,
+  type Position,
+  type StoredEntry,
+  versionAt,
+} from '../model/entries.ts';
+import type { Glob } from '../model/glob.ts';
+import { formatPattern } from '../model/patterns.ts';
+import { Arena } from '../trie/arena.ts';
+import { type EntryIndex, isStaged, NO_ENTRY, type Target, type Test } from '../trie/layout.ts';
+import { Memory, type Section } from '../trie/memory.ts';
+import { assign, copyTrie } from '../trie/patch.ts';
+import { collect, type EdgeChoice, entryAt } from '../trie/walk.ts';
+import { OrderedIds } from './ordered-ids.ts';
+import { Paths } from './paths.ts';
+import { Records } from './records.ts';
+import { NO_ID, StringTable } from './string-table.ts';
+
+const EVERY_EDGE: EdgeChoice = () => 'all';
+
+/** One namespace's entries, compiled. The agent, a connected service and `inMemory` each hold one. */
+export class Replica {
+  readonly domains: readonly Domain[];
+  readonly memory: Memory;
+  readonly keys: StringTable;
+  /** Each key's trie, by key id. */
+  readonly roots: Section;
+  readonly nodes: Section;
+  readonly paths: Paths;
+  readonly records: Records;
+  private readonly nodeArena: Arena;
+  private readonly totals: Section;
+  private readonly keyOrder: OrderedIds;
+  private readonly expiryOrder: OrderedIds;
+  private readonly stagedOrder: OrderedIds;
+
+  constructor(domains: readonly Domain[], memory: Memory = new Memory()) {
+    const texts = new Arena(memory);
+    const keys = new StringTable(memory, texts);
+    const records = new Records(memory, new Arena(memory));
+    this.domains = domains;
+    this.memory = memory;
+    this.keys = keys;
+    this.records = records;
+    this.roots = memory.claim(1);
+    this.nodeArena = new Arena(memory);
+    this.nodes = this.nodeArena.section;
+    this.paths = new Paths(domains, memory, texts);
+    this.totals = memory.claim(2);
+    this.keyOrder = new OrderedIds(memory, (a, b) => keys.compare(a, b));
+    this.expiryOrder = new OrderedIds(memory, (a, b) => records.expiryOf(a) - records.expiryOf(b) || a - b);
+    this.stagedOrder = new OrderedIds(
+      memory,
+      (a, b) => records.lastTestOf(a) - records.lastTestOf(b) || a - b,
+    );
+  }
+
+  get entryCount(): number {
+    return this.totals.words[1]!;
+  }
+
+  /** The one way in which a replica changes. */
+  apply(change: Change, position: Position): void {
+    if (change.json === undefined) {
+      const entry = this.find(change);
+      if (entry !== NO_ENTRY) this.remove(entry);
+      return;
+    }
+    const keyId = this.keys.retain(change.key);
+    if (this.keys.referencesTo(keyId) === 1) {
+      this.roots.extendTo(keyId + 1);
+      this.keyOrder.add(keyId);
+    }
+    const path = this.paths.retain(change);
+    const root = this.rootOf(keyId);
+    const replaced = entryAt(this.nodes.words, root, path);
+    const entry = this.records.add(keyId, path, change, change.json, position);
+    this.roots.words[keyId] = assign(this.nodeArena, root, path, entry);
+    this.totals.words[1]!++;
+    if (change.expiresAt !== undefined) this.expiryOrder.add(entry);
+    if (change.changeSet !== undefined) this.stagedOrder.add(entry);
+    if (replaced !== NO_ENTRY) this.discard(replaced, keyId, path);
+  }
+
+  /** Lays the tries out afresh, with no gaps. Worth its time once, after loading many entries. */
+  pack(): void {
+    const packed = new Arena(new Memory());
+    this.keys.forEachId((keyId) => {
+      this.roots.words[keyId] = copyTrie(this.nodes.words, this.rootOf(keyId), packed);
+    });
+    this.nodes.adopt(packed.section.words);
+  }
+
+  rootOf(keyId: number): Target {
+    return keyId === NO_ID ? 0 : this.roots.words[keyId]!;
+  }
+
+  find(address: EntryAddress): EntryIndex {
+    const path = this.paths.find(address);
+    return path ? entryAt(this.nodes.words, this.rootOf(this.keys.find(address.key)), path) : NO_ENTRY;
+  }
+
+  entriesOf(keyId: number, choose: EdgeChoice = EVERY_EDGE): EntryIndex[] {
+    return collect(this.nodes.words, this.rootOf(keyId), choose);
+  }
+
+  /** Visits the keys that a glob covers in order, past `after` if given, until `visit` returns false. */
+  scanKeys(glob: Glob, visit: (key: string, keyId: number) => boolean, after?: string): void {
+    if (!glob.isPrefix) {
+      const keyId = this.keys.find(glob.text);
+      if (keyId !== NO_ID && after === undefined) visit(glob.text, keyId);
+      return;
+    }
+    // No key holds a NUL, so nothing lies between `after` and this.
+    const start = Buffer.from(after === undefined ? glob.text : `${after}\0`);
+    this.keyOrder.scan(
+      (keyId) => this.keys.compareWith(keyId, start, 0, start.length) < 0,
+      (keyId) => {
+        const key = this.keys.textOf(keyId);
+        return key.startsWith(glob.text) && visit(key, keyId);
+      },
+    );
+  }
+
+  entriesUnder(glob: Glob): EntryIndex[] {
+    const entries: EntryIndex[] = [];
+    this.scanKeys(glob, (_key, keyId) => {
+      for (const entry of this.entriesOf(keyId)) entries.push(entry);
+      return true;
+    });
+    return entries;
+  }
+
+  entriesStagedIn(changeSet: string): EntryIndex[] {
+    const test = this.paths.changeSets.testFor(changeSet);
+    const entries: EntryIndex[] = [];
+    this.stagedOrder.scan(
+      (entry) => this.records.lastTestOf(entry) < test,
+      (entry) => this.records.lastTestOf(entry) === test && entries.push(entry) > 0,
+    );
+    return entries;
+  }
+
+  changeSetNames(): string[] {
+    const { values } = this.paths.changeSets;
+    const names: string[] = [];
+    values.forEachId((id) => names.push(values.textOf(id)));
+    return names.sort();
+  }
+
+  /** The entry that expires first, if any expires. */
+  nextToExpire(): EntryIndex {
+    return this.expiryOrder.first();
+  }
+
+  addressOf(entry: EntryIndex, key: string = this.keys.textOf(this.records.keyIdOf(entry))): EntryAddress {
+    return this.paths.addressOf(key, this.records.pathOf(entry));
+  }
+
+  storedEntry(entry: EntryIndex): StoredEntry {
+    return {
+      ...this.addressOf(entry),
+      ...this.records.positionOf(entry),
+      json: this.records.jsonOf(entry),
+      expiresAt: this.records.expiryOf(entry) || undefined,
+      basedOn: this.records.basisOf(entry) || undefined,
+    };
+  }
+
+  publicEntry(entry: EntryIndex, knownKey?: string): Entry {
+    const { key, slots, changeSet } = this.addressOf(entry, knownKey);
+    const result: Entry = {
+      key,
+      pattern: formatPattern(slots, this.domains),
+      value: this.records.valueAt(entry),
+      version: versionAt(this.records.positionOf(entry)),
+    };
+    const expiresAt = this.records.expiryOf(entry);
+    if (changeSet !== undefined) result.changeSet = changeSet;
+    if (expiresAt !== 0) result.expiresAt = new Date(expiresAt);
+    return result;
+  }
+
+  private remove(entry: EntryIndex): void {
+    const keyId = this.records.keyIdOf(entry);
+    const path = this.records.pathOf(entry);
+    this.roots.words[keyId] = assign(this.nodeArena, this.rootOf(keyId), path, NO_ENTRY);
+    this.discard(entry, keyId, path);
+  }
+
+  /** Frees what an entry held, once the trie no longer leads to it. */
+  private discard(entry: EntryIndex, keyId: number, path: readonly Test[]): void {
+    if (this.records.expiryOf(entry) !== 0) this.expiryOrder.remove(entry);
+    if (isStaged(path)) this.stagedOrder.remove(entry);
+    if (this.keys.referencesTo(keyId) === 1) this.keyOrder.remove(keyId);
+    this.keys.release(keyId);
+    this.paths.release(path);
+    this.records.remove(entry);
+    this.totals.words[1]!--;
+  }
+}

@@ -1,0 +1,114 @@
+import { crc32 } from 'node:zlib';
+import { type Domain, parseDomains } from '../model/domains.ts';
+import { KeyfallError } from '../model/errors.ts';
+import { runAtOnce, type Steps } from '../model/steps.ts';
+import { MAX_SECTION_WORDS, Memory } from '../trie/memory.ts';
+import { Replica } from './replica.ts';
+
+/** Raise this with any change to a section's layout or to the order of sections. */
+const SNAPSHOT_FORMAT = 1;
+const PIECE_BYTES = 2 ** 20;
+
+/** Describes the bytes of a snapshot, which are a replica's sections one after another. */
+export interface SnapshotLayout {
+  format: number;
+  domains: readonly Domain[];
+  sectionWords: number[];
+  /** CRC-32 of the fields above as a JSON array, and then of the bytes. */
+  checksum: number;
+}
+
+export interface Snapshot {
+  layout: SnapshotLayout;
+  pieces: Uint8Array<ArrayBuffer>[];
+}
+
+function checksumOf({ format, domains, sectionWords }: Omit<SnapshotLayout, 'checksum'>): number {
+  return crc32(JSON.stringify([format, domains, sectionWords]));
+}
+
+/** Makes a copy that later changes do not touch. The replica must not change between the steps. */
+export function* copyReplica(replica: Replica): Steps<Snapshot> {
+  const { sections } = replica.memory;
+  const described = {
+    format: SNAPSHOT_FORMAT,
+    domains: replica.domains,
+    sectionWords: sections.map(({ length }) => length),
+  };
+  let checksum = checksumOf(described);
+  const pieces: Uint8Array<ArrayBuffer>[] = [];
+  for (const { bytes, length } of sections) {
+    for (let start = 0; start < 4 * length; start += PIECE_BYTES) {
+      const piece = new Uint8Array(bytes.subarray(start, Math.min(start + PIECE_BYTES, 4 * length)));
+      checksum = crc32(piece, checksum);
+      pieces.push(piece);
+      yield;
+    }
+  }
+  return { layout: { ...described, checksum }, pieces };
+}
+
+export function takeSnapshot(replica: Replica): Snapshot {
+  return runAtOnce(copyReplica(replica));
+}
+
+export function* loadSnapshot({ layout, pieces }: Snapshot): Steps<Replica> {
+  const loader = new SnapshotLoader(layout);
+  for (const piece of pieces) yield loader.write(piece);
+  return loader.finish();
+}
+
+/** Copies a snapshot's bytes into place as they arrive, in pieces of any size. */
+export class SnapshotLoader {
+  private readonly layout: SnapshotLayout;
+  private readonly sections: Int32Array<ArrayBuffer>[] = [];
+  private unfilled: Uint8Array = new Uint8Array(0);
+  private checksum: number;
+
+  constructor(layout: SnapshotLayout) {
+    if (layout?.format !== SNAPSHOT_FORMAT) {
+      throw corrupt('it has another format. Use the same release of Keyfall for the agent and the SDK');
+    }
+    const isLength = (words: number): boolean =>
+      Number.isInteger(words) && words > 0 && words <= MAX_SECTION_WORDS;
+    if (!Array.isArray(layout.sectionWords) || !layout.sectionWords.every(isLength)) {
+      throw corrupt('its section sizes are not valid');
+    }
+    this.layout = layout;
+    this.checksum = checksumOf(layout);
+  }
+
+  get isComplete(): boolean {
+    return this.unfilled.length === 0 && this.sections.length === this.layout.sectionWords.length;
+  }
+
+  write(bytes: Uint8Array): void {
+    this.checksum = crc32(bytes, this.checksum);
+    for (let offset = 0; offset < bytes.length; ) {
+      if (this.unfilled.length === 0) this.startSection();
+      const piece = bytes.subarray(offset, offset + this.unfilled.length);
+      this.unfilled.set(piece);
+      this.unfilled = this.unfilled.subarray(piece.length);
+      offset += piece.length;
+    }
+  }
+
+  finish(): Replica {
+    if (!this.isComplete) throw corrupt('it is cut short');
+    if (this.checksum !== this.layout.checksum) throw corrupt('its checksum does not match');
+    return new Replica(parseDomains(this.layout.domains), new Memory(this.sections));
+  }
+
+  private startSection(): void {
+    const length = this.layout.sectionWords[this.sections.length];
+    if (length === undefined) throw corrupt('it is longer than announced');
+    // With room to spare, the first deltas do not copy the section.
+    const words = new Int32Array(length + (length >> 4) + 64);
+    this.sections.push(words);
+    this.unfilled = new Uint8Array(words.buffer, 0, 4 * length);
+  }
+}
+
+function corrupt(reason: string): KeyfallError {
+  return new KeyfallError('CORRUPT_SNAPSHOT', `The snapshot cannot be used: ${reason}.`);
+}

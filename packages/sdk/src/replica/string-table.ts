@@ -1,0 +1,188 @@
+import { LIMITS } from '../model/limits.ts';
+import { type Arena, wordsFor } from '../trie/arena.ts';
+import type { Memory, Section } from '../trie/memory.ts';
+
+/*
+ * rows      [ length, count, free id, - ] then for each id [ hash, next in bucket, text, references ]
+ * buckets   [ length ] then the first id of each bucket
+ * text      a block of the shared arena: [ byte length, UTF-8 ... ]
+ */
+const ROW = 4;
+const COUNT = 1;
+const FREE = 2;
+const HASH = 0;
+const NEXT = 1;
+const TEXT = 2;
+const REFERENCES = 3;
+
+/** A table this small is indexed whole on arrival, so that a miss needs no second look. */
+const INDEX_AT_ONCE = 4096;
+/** Growing the index past this would stall the event loop for over 10 ms. */
+const MAX_INDEXED = 170_000;
+
+export const NO_ID = 0;
+
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let index = 0; index < text.length; index++)
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
+/** UTF-16 sorts the characters that start with these two bytes after those of four bytes. */
+function weightOf(byte: number): number {
+  return byte === 0xee || byte === 0xef ? byte + 8 : byte;
+}
+
+/**
+ * Gives strings small ids, and takes an id back when its last reference goes. The table is flat, so
+ * it loads without work. `index` is in front of it and learns each string on first use, because an
+ * object without a prototype is the fastest string look-up that V8 has.
+ */
+export class StringTable {
+  readonly index: Record<string, number> = Object.create(null);
+  /** Whether a string that `index` lacks is surely absent. */
+  isFullyIndexed: boolean;
+  private indexed = 0;
+  private readonly rows: Section;
+  private readonly buckets: Section;
+  private readonly texts: Arena;
+
+  constructor(memory: Memory, texts: Arena) {
+    this.rows = memory.claim(ROW);
+    this.buckets = memory.claim(1 + 8);
+    this.texts = texts;
+    this.isFullyIndexed = this.count <= INDEX_AT_ONCE;
+    if (this.isFullyIndexed) this.forEachId((id) => this.remember(this.textOf(id), id));
+  }
+
+  get count(): number {
+    return this.rows.words[COUNT]!;
+  }
+
+  find(text: string): number {
+    return this.index[text] ?? (this.isFullyIndexed ? NO_ID : this.probe(text));
+  }
+
+  /** Adds a reference, and the string if it is new. */
+  retain(text: string): number {
+    const id = this.find(text) || this.add(text);
+    this.rows.words[id * ROW + REFERENCES]!++;
+    return id;
+  }
+
+  referencesTo(id: number): number {
+    return this.rows.words[id * ROW + REFERENCES]!;
+  }
+
+  release(id: number): void {
+    const rows = this.rows.words;
+    const row = id * ROW;
+    if (--rows[row + REFERENCES]! > 0) return;
+
+    const buckets = this.buckets.words;
+    const bucket = this.bucketOf(rows[row + HASH]!);
+    if (buckets[bucket] === id) {
+      buckets[bucket] = rows[row + NEXT]!;
+    } else {
+      let link = buckets[bucket]! * ROW + NEXT;
+      while (rows[link] !== id) link = rows[link]! * ROW + NEXT;
+      rows[link] = rows[row + NEXT]!;
+    }
+    const text = this.textOf(id);
+    if (text in this.index) this.indexed--;
+    delete this.index[text];
+    const block = rows[row + TEXT]!;
+    this.texts.free(block, 1 + wordsFor(this.texts.section.words[block]!));
+    rows[row + NEXT] = rows[FREE]!;
+    rows[FREE] = id;
+    rows[COUNT]!--;
+  }
+
+  textOf(id: number): string {
+    const block = this.rows.words[id * ROW + TEXT]!;
+    const { words, bytes } = this.texts.section;
+    return bytes.toString('utf8', 4 * block + 4, 4 * block + 4 + words[block]!);
+  }
+
+  /** Orders two strings as `<` does, without decoding them. */
+  compare(a: number, b: number): number {
+    const block = this.rows.words[b * ROW + TEXT]!;
+    const { words, bytes } = this.texts.section;
+    return this.compareWith(a, bytes, 4 * block + 4, words[block]!);
+  }
+
+  compareWith(id: number, other: Uint8Array, start: number, length: number): number {
+    const block = this.rows.words[id * ROW + TEXT]!;
+    const { words, bytes } = this.texts.section;
+    const shared = Math.min(length, words[block]!);
+    for (let offset = 0; offset < shared; offset++) {
+      const own = bytes[4 * block + 4 + offset]!;
+      if (own !== other[start + offset]) return weightOf(own) - weightOf(other[start + offset]!);
+    }
+    return words[block]! - length;
+  }
+
+  forEachId(visit: (id: number) => void): void {
+    for (let id = 1; id * ROW < this.rows.length; id++) if (this.referencesTo(id) > 0) visit(id);
+  }
+
+  private probe(text: string): number {
+    if (text.length > LIMITS.keyBytes) return NO_ID;
+    const hash = hashOf(text);
+    const rows = this.rows.words;
+    for (let id = this.buckets.words[this.bucketOf(hash)]!; id !== NO_ID; id = rows[id * ROW + NEXT]!) {
+      if (rows[id * ROW + HASH] === hash && this.textOf(id) === text) {
+        this.remember(text, id);
+        return id;
+      }
+    }
+    return NO_ID;
+  }
+
+  private remember(text: string, id: number): void {
+    if (this.indexed < MAX_INDEXED) {
+      this.index[text] = id;
+      this.indexed++;
+    } else {
+      this.isFullyIndexed = false;
+    }
+  }
+
+  private add(text: string): number {
+    const byteLength = Buffer.byteLength(text);
+    const block = this.texts.allocate(1 + wordsFor(byteLength));
+    this.texts.section.words[block] = byteLength;
+    this.texts.section.bytes.write(text, 4 * block + 4);
+
+    if (this.count >= this.buckets.length - 1) this.growBuckets();
+    const reused = this.rows.words[FREE]!;
+    const id = reused || this.rows.length / ROW;
+    this.rows.extendTo((id + 1) * ROW);
+    const rows = this.rows.words;
+    if (reused) rows[FREE] = rows[id * ROW + NEXT]!;
+    rows[id * ROW + HASH] = hashOf(text);
+    rows[id * ROW + TEXT] = block;
+    rows[COUNT]!++;
+    this.link(id);
+    this.remember(text, id);
+    return id;
+  }
+
+  private bucketOf(hash: number): number {
+    return 1 + (hash & (this.buckets.length - 2));
+  }
+
+  private link(id: number): void {
+    const bucket = this.bucketOf(this.rows.words[id * ROW + HASH]!);
+    this.rows.words[id * ROW + NEXT] = this.buckets.words[bucket]!;
+    this.buckets.words[bucket] = id;
+  }
+
+  private growBuckets(): void {
+    const words = new Int32Array(2 * this.buckets.length - 1);
+    words[0] = words.length;
+    this.buckets.adopt(words);
+    this.forEachId((id) => this.link(id));
+  }
+}

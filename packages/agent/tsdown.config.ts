@@ -3,6 +3,8 @@ import { defineConfig } from 'tsdown';
 export default defineConfig({
   entry: {
     main: 'src/main.ts',
+    database: 'src/database/open.ts',
+    'pglite-thread': 'src/database/pglite-thread.ts',
   },
   loader: { '.sql': 'text' },
   dts: false,

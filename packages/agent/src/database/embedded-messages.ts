@@ -1,0 +1,35 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { ErrorData } from '@keyfall/sdk/internal';
+import type { Outcome, Statement } from './session.ts';
+
+export interface RunRequest {
+  type: 'run';
+  id: number;
+  statement: Statement;
+  /** On the clock of `nowMs`. A statement whose turn comes later is dropped, as its caller has given up. */
+  deadlineMs: number;
+  /** The first statement of a lease takes the database's one session, and keeps it until `release`. */
+  lease?: number;
+}
+
+export type Request =
+  | RunRequest
+  | { type: 'release'; lease: number }
+  | { type: 'listen'; channel: string }
+  | { type: 'attach'; port: MessagePort };
+
+export type Reply =
+  | { type: 'done'; id: number; outcome: Outcome }
+  | { type: 'failed'; id: number; error: ErrorData }
+  | { type: 'wake'; channel: string; payload?: string };
+
+export interface ThreadData {
+  directory: string;
+  /** The thread stops when this port closes. */
+  port: MessagePort;
+}
+
+/** A steady clock that all threads share. */
+export function nowMs(): number {
+  return Number(process.hrtime.bigint() / 1_000_000n);
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CONNECT_TIMEOUT_MS, type PostgresConnection } from './postgres-connection.ts';
+
+const PING_INTERVAL_MS = 2_000;
+const PING_TIMEOUT_MS = 3_000;
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 5_000;
+
+/** Keeps one connection listening until `signal` aborts. It reports no failure, since queries meet the same. */
+export async function keepListening(
+  create: () => PostgresConnection,
+  channel: string,
+  wake: (payload?: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  let retryMs = FIRST_RETRY_MS;
+  while (!signal.aborted) {
+    const connection = create();
+    const close = () => connection.close();
+    signal.addEventListener('abort', close);
+    try {
+      await connection.connect(CONNECT_TIMEOUT_MS);
+      await connection.listen(channel, wake);
+      retryMs = FIRST_RETRY_MS;
+      wake();
+      await pingUntilEnded(connection);
+    } catch {
+      // The server is down, or is a standby, which may refuse LISTEN until it is promoted.
+    }
+    signal.removeEventListener('abort', close);
+    close();
+    await sleep(retryMs * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => {});
+    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+  }
+}
+
+async function pingUntilEnded(connection: PostgresConnection): Promise<void> {
+  const timer = setTimeout(() => {
+    connection.run({ sql: 'SELECT 1', timeoutMs: PING_TIMEOUT_MS }).then(
+      () => timer.refresh(),
+      () => connection.close(),
+    );
+  }, PING_INTERVAL_MS);
+  await connection.ended;
+  clearTimeout(timer);
+}

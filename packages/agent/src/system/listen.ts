@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, lstatSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import type { Server } from 'node:net';
+import { basename, dirname, join } from 'node:path';
+import { checkSocketPath, KeyfallError } from '@keyfall/sdk/internal';
+import { tryLock } from './lock.ts';
+import { bindPrivately, isListening } from './socket.ts';
+
+/** Listens on a Unix socket that only its owner can open, replacing one that a dead process left behind. */
+export async function listenPrivately(server: Server, path: string): Promise<void> {
+  checkSocketPath(path);
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    // Without the lock, two agents could both find a socket stale, and the slower would remove the other's.
+    const nameHash = createHash('sha256').update(basename(path)).digest('hex').slice(0, 8);
+    const lock = await tryLock(join(dirname(path), `.keyfall-${nameHash}`));
+    if (!lock) throw alreadyRunning(path);
+    try {
+      await removeStaleSocket(path);
+      await bindPrivately(server, path);
+      chmodSync(path, 0o600);
+    } finally {
+      await lock.release();
+    }
+  } catch (cause) {
+    if (cause instanceof KeyfallError) throw cause;
+    throw new KeyfallError(
+      'INVALID_ARGUMENT',
+      `Cannot listen on ${path} (${(cause as NodeJS.ErrnoException).code}). ` +
+        'Name a path in a folder that you can write to with --socket.',
+      { cause },
+    );
+  }
+}
+
+async function removeStaleSocket(path: string): Promise<void> {
+  const file = lstatSync(path, { throwIfNoEntry: false });
+  if (!file) return;
+  if (!file.isSocket()) {
+    throw new KeyfallError(
+      'INVALID_ARGUMENT',
+      `${path} exists and is not a socket. Move it away, or choose another path with --socket.`,
+    );
+  }
+  if (await isListening(path)) throw alreadyRunning(path);
+  await rm(path, { force: true });
+}
+
+function alreadyRunning(path: string): KeyfallError {
+  return new KeyfallError(
+    'ALREADY_RUNNING',
+    `Another agent is listening on ${path}. Stop that agent, or give this one its own --socket.`,
+  );
+}

@@ -1,3 +1,6 @@
 import { defineConfig } from 'tsdown';
 
-export default defineConfig({ entry: ['src/main.ts'], dts: false });
+export default defineConfig({
+  entry: ['src/main.ts', 'src/guard.ts', 'src/worker.ts'],
+  dts: false,
+});

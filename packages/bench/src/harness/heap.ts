@@ -1,0 +1,20 @@
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+
+/** Contenders' processes are started with `--expose-gc`. */
+export function collectGarbage(): void {
+  globalThis.gc!();
+}
+
+/** The heap's growth during `work`, plus whatever the collector freed meanwhile. */
+export function bytesAllocatedBy(work: () => void): number {
+  collectGarbage();
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  work();
+  let bytes = getHeapStatistics().used_heap_size - before;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return bytes;
+}

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { inspect } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -260,12 +261,13 @@ for (const { driver, available, locate } of DRIVERS) {
 }
 
 describe('the embedded store', () => {
-  function inProcess(directory, body) {
+  function inProcess(directory, body, limit = 'true') {
     const source = `
       const { openDatabase } = await import(${BUILT});
       const database = await openDatabase({ dataDir: process.argv[1] });
       ${body}`;
-    const child = spawn(process.execPath, ['--input-type=module', '-e', source, directory], {
+    const node = [process.execPath, '--input-type=module', '-e', source, directory];
+    const child = spawn('sh', ['-c', `${limit} && exec "$@"`, 'sh', ...node], {
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     onTestFinished(() => void child.kill('SIGKILL'));
@@ -331,6 +333,14 @@ describe('the embedded store', () => {
     ]);
   });
 
+  it('checkpoints as its write-ahead log grows', async () => {
+    const database = await open({ dataDir });
+    const lastCheckpoint = () => database.query('SELECT redo_lsn FROM pg_control_checkpoint()');
+    const before = await lastCheckpoint();
+    await database.execute(`CREATE TABLE bulk AS SELECT repeat('x', 1000) FROM generate_series(1, 40000)`);
+    await expect.poll(lastCheckpoint).not.toEqual(before);
+  });
+
   it('rejects calls on every port once its thread has died', async () => {
     const started = once(process, 'worker');
     const database = await open({ dataDir });
@@ -343,7 +353,22 @@ describe('the embedded store', () => {
     await expect(attachDatabase(database.share()).query('SELECT 1')).rejects.toMatchObject(stopped);
   });
 
-  it('names a damaged directory, leaves its files and frees the lock', async () => {
+  it('stops when it cannot write its log, and opens again afterwards', async () => {
+    const before = await openDatabase({ dataDir });
+    // Moves the log's end past the size limit below, wherever earlier tests left it.
+    await before.query('SELECT pg_switch_wal()');
+    await before.execute('CREATE TABLE padding AS SELECT generate_series(1, 20000)');
+    await before.close();
+    const body = `
+      const write = () => database.execute('CREATE TABLE unwritten ()').catch((error) => error.code + error.message);
+      console.log(await write(), await write());
+      await database.close();`;
+    const child = inProcess(dataDir, body, 'ulimit -f 512');
+    expect(await text(child.stdout)).toMatch(/UNAVAILABLE.*could not write.*UNAVAILABLE.*restart the agent/);
+    expect(await (await open({ dataDir })).query(`SELECT to_regclass('unwritten')`)).toEqual([[null]]);
+  });
+
+  it('names a damaged directory, and leaves its files alone', async () => {
     const damaged = join(root, 'damaged');
     fs.mkdirSync(join(damaged, 'postgres'), { recursive: true });
     fs.writeFileSync(join(damaged, 'postgres/PG_VERSION'), '9\n');

@@ -3,7 +3,9 @@ import { Mutex } from '@electric-sql/pglite';
 import { errorToData } from '@keyfall/sdk/internal';
 import { nowMs, type Reply, type Request, type RunRequest, type ThreadData } from './embedded-messages.ts';
 import { busyError, DatabaseError } from './errors.ts';
-import { openPglite, runStatement } from './pglite.ts';
+import { checkpointIfDue, openPglite, runStatement } from './pglite.ts';
+
+const CHECKPOINT_POLL_MS = 2_000;
 
 const { directory, port: ownerPort } = workerData as ThreadData;
 const pglite = await openPglite(directory);
@@ -40,12 +42,15 @@ function serve(port: MessagePort): void {
 
   async function answer({ id, statement, deadlineMs }: RunRequest): Promise<void> {
     if (!ports.has(port)) return;
+    const fail = (error: DatabaseError) => send({ type: 'failed', id, error: errorToData(error) });
+    if (nowMs() >= deadlineMs) return fail(busyError(statement.timeoutMs, false));
     try {
-      if (nowMs() >= deadlineMs) throw busyError(statement.timeoutMs, false);
       send({ type: 'done', id, outcome: await runStatement(pglite, statement) });
     } catch (error) {
       if (!(error instanceof DatabaseError)) throw error;
-      send({ type: 'failed', id, error: errorToData(error) });
+      fail(error);
+      // After a panic, such as on a full disk, PGlite would hang in its next write.
+      if (error.code === 'DATABASE_UNAVAILABLE') throw error;
     }
   }
 
@@ -80,6 +85,10 @@ function serve(port: MessagePort): void {
     for (const turn of leases.values()) turn.end();
   });
 }
+
+const checkpointTimer = setTimeout(() => {
+  new Turn().add(() => checkpointIfDue(pglite).then(() => checkpointTimer.refresh())).end();
+}, CHECKPOINT_POLL_MS);
 
 serve(ownerPort);
 ownerPort.on('close', () => {

@@ -5,6 +5,8 @@ import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { fromServerReport } from './errors.ts';
 import type { Outcome, Statement } from './session.ts';
 
+const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
+
 /** `-F` turns syncing off, and the default method, fdatasync, does nothing in this build. */
 const START_PARAMETERS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
@@ -85,8 +87,18 @@ export async function runStatement(
     } else if (message.name === 'commandComplete') {
       outcome.command = (message as messages.CommandCompleteMessage).text;
     } else if (message.name === 'error') {
-      throw fromServerReport(message as messages.DatabaseError);
+      const report = message as messages.DatabaseError;
+      throw fromServerReport(report, report.severity !== 'ERROR');
     }
   }
   return outcome;
+}
+
+/** PGlite has no checkpointer, so its write-ahead log and its recovery time would grow without bound. */
+export async function checkpointIfDue(pglite: PGlite): Promise<void> {
+  const { rows } = await runStatement(pglite, {
+    sql: 'SELECT FROM pg_control_checkpoint() WHERE pg_current_wal_insert_lsn() - redo_lsn > $1',
+    parameters: [String(CHECKPOINT_AFTER_BYTES)],
+  });
+  if (rows.length > 0) await runStatement(pglite, { sql: 'CHECKPOINT' });
 }

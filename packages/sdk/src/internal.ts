@@ -68,6 +68,7 @@ export {
 export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/socket-path.ts';
 export { Replica } from './replica/replica.ts';
 export { loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
+export { withDomainsAdded } from './write/domain-edits.ts';
 export {
   type CheckedWrite,
   checkEdit,

@@ -32,6 +32,8 @@ export interface Database extends Session {
   transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result>;
   /** Calls `wake` with each notification's payload, and with none whenever listening starts or resumes. */
   listen(channel: string, wake: (payload?: string) => void): void;
+  /** Makes later statements use new connections. */
+  reconnect(): void;
   share(): DatabaseAddress;
   /** Repeatable, and returns within a few seconds whatever the server does. */
   close(): Promise<void>;

@@ -69,6 +69,9 @@ export class EmbeddedClient extends StatementSession implements Database {
     this.#send({ type: 'listen', channel });
   }
 
+  /** There is only the one session. */
+  reconnect(): void {}
+
   share(): DatabaseAddress {
     const { port1, port2 } = new MessageChannel();
     if (this.#endedWith) port1.close();

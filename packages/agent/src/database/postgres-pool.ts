@@ -36,7 +36,7 @@ export class PostgresPool {
   release(connection: PostgresConnection): void {
     this.#leased.delete(connection);
     // What broke this connection has probably broken the idle ones, and each would cost a timeout to find out.
-    if (connection.broken) this.#dropIdle();
+    if (connection.broken) this.dropIdle();
     if (connection.reusable) this.#idle.push(connection);
     else connection.close();
     this.#waiting.values().next().value?.();
@@ -44,7 +44,7 @@ export class PostgresPool {
 
   close(): void {
     this.#closed = true;
-    this.#dropIdle();
+    this.dropIdle();
     for (const connection of this.#leased) connection.close();
     this.#leased.clear();
     for (const serve of this.#waiting) serve();
@@ -52,7 +52,7 @@ export class PostgresPool {
 
   async #lease(timeoutMs: number): Promise<PostgresConnection> {
     if (this.#closed) throw closedError(false);
-    if (this.#idle.at(-1)?.broken) this.#dropIdle();
+    if (this.#idle.at(-1)?.broken) this.dropIdle();
     const idle = this.#idle.pop();
     const connection = idle ?? this.#create();
     this.#leased.add(connection);
@@ -65,7 +65,7 @@ export class PostgresPool {
     }
   }
 
-  #dropIdle(): void {
+  dropIdle(): void {
     for (const connection of this.#idle.splice(0)) connection.close();
   }
 }

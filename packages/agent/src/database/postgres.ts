@@ -51,6 +51,10 @@ export class PostgresDatabase extends StatementSession implements Database {
     void keepListening(this.#createConnection, channel, wake, this.#closing.signal);
   }
 
+  reconnect(): void {
+    this.#pool.dropIdle();
+  }
+
   share(): DatabaseAddress {
     return { url: this.#url };
   }

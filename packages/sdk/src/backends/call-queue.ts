@@ -4,15 +4,11 @@ import type { Link } from '../protocol/link.ts';
 interface PendingCall {
   method: string;
   paramsJson: string;
-  /** Whether an agent may have acted on it. */
-  wasSent: boolean;
+  timesSent: number;
   timer: NodeJS.Timeout;
   resolve(result: unknown): void;
   reject(error: KeyfallError): void;
 }
-
-/** The agent answers by the deadline, and its answer says more than a timeout could. */
-const ANSWER_GRACE_MS = 1000;
 
 /**
  * Calls that outlive a connection. Each is sent again, in order, on every new link until it has an
@@ -26,7 +22,7 @@ export class CallQueue {
   call(method: string, paramsJson: string, deadline: number): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => this.timeOut(call), deadline - Date.now());
-      const call: PendingCall = { method, paramsJson, wasSent: false, timer, resolve, reject };
+      const call: PendingCall = { method, paramsJson, timesSent: 0, timer, resolve, reject };
       this.pending.add(call);
       if (this.link) this.send(call, this.link);
     });
@@ -48,23 +44,28 @@ export class CallQueue {
   }
 
   private send(call: PendingCall, link: Link): void {
-    call.wasSent = true;
+    call.timesSent++;
     link.call(call.method, call.paramsJson).then(
       (result) => this.settle(call).resolve(result),
-      (error: KeyfallError) => error === link.closedBy || this.settle(call).reject(error),
+      (error: KeyfallError) => {
+        if (error === link.closedBy) return;
+        // Only a refusal with a revision comes from the database, which knows of earlier tries.
+        if (call.timesSent > 1 && !('revision' in error)) this.fail(call, error);
+        else this.settle(call).reject(error);
+      },
     );
   }
 
   private timeOut(call: PendingCall): void {
-    const reason = (): KeyfallError =>
-      this.outage ??
-      new KeyfallError('AGENT_UNAVAILABLE', 'The agent did not answer in time. Check "keyfall status".');
-    if (!this.link) this.fail(call, reason());
-    else call.timer = setTimeout(() => this.fail(call, reason()), ANSWER_GRACE_MS);
+    const silence = new KeyfallError(
+      'AGENT_UNAVAILABLE',
+      'The agent did not answer in time. Check "keyfall status".',
+    );
+    this.fail(call, this.outage ?? silence);
   }
 
   private fail(call: PendingCall, reason: KeyfallError): void {
-    this.settle(call).reject(call.method === 'write' && call.wasSent ? outcomeUnknown(reason) : reason);
+    this.settle(call).reject(call.method === 'write' && call.timesSent > 0 ? outcomeUnknown(reason) : reason);
   }
 
   private settle(call: PendingCall): PendingCall {
@@ -75,6 +76,7 @@ export class CallQueue {
 }
 
 export function outcomeUnknown(cause: KeyfallError): KeyfallError {
+  if (cause.code === 'OUTCOME_UNKNOWN') return cause;
   const message = `The write may or may not have been applied; read the entry to find out. ${cause.message}`;
   return new KeyfallError('OUTCOME_UNKNOWN', message, { cause });
 }

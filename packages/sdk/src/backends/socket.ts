@@ -32,6 +32,8 @@ export class SocketBackend implements Backend {
   readonly data: LiveData;
   readonly status: StatusTracker;
   private readonly settings: SocketSettings;
+  /** The agent gives up this much sooner, because its answer says more than a timeout could. */
+  private readonly marginMs: number;
   private readonly follower: Follower;
   private readonly calls = new CallQueue();
   private link: Link | undefined;
@@ -44,6 +46,7 @@ export class SocketBackend implements Backend {
 
   constructor(settings: SocketSettings) {
     this.settings = settings;
+    this.marginMs = Math.min(1000, Math.ceil(settings.timeoutMs / 5));
     this.follower = new Follower(settings.namespace, settings.cacheDir, settings.report);
     this.data = this.follower.data;
     this.status = this.follower.status;
@@ -78,7 +81,7 @@ export class SocketBackend implements Backend {
   }
 
   write(writeJson: string, deadline: number): Promise<WriteResult> {
-    const envelope = `"namespace":"${this.settings.namespace}","requestId":"${randomUUID()}","deadline":${deadline}`;
+    const envelope = `"namespace":"${this.settings.namespace}","requestId":"${randomUUID()}","deadline":${deadline - this.marginMs}`;
     return this.calls.call('write', `{${envelope},"write":${writeJson}}`, deadline) as Promise<WriteResult>;
   }
 
@@ -126,6 +129,7 @@ export class SocketBackend implements Backend {
     const params: Methods['subscribe']['params'] = {
       namespace: settings.namespace,
       from: follower.cursor,
+      confirmedAt: follower.status.confirmedAt,
       ...(this.starting && { create: settings.create, adopt: true }),
     };
     link.call('subscribe', JSON.stringify(params)).then(

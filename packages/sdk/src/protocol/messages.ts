@@ -92,6 +92,8 @@ export interface Methods {
       /** Creates the namespace with these domains if it is missing. */
       create?: readonly DomainDefinition[] | undefined;
       from?: Cursor | undefined;
+      /** When the reader's data was last confirmed. Older data does not replace it. */
+      confirmedAt?: number | undefined;
       /** Accepts a snapshot from another origin than that of `from`. */
       adopt?: boolean;
     };

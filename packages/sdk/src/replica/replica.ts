@@ -144,11 +144,11 @@ export class Replica {
     return entries;
   }
 
-  changeSetNames(): string[] {
+  changeSetSizes(): { name: string; entries: number }[] {
     const { values } = this.paths.changeSets;
-    const names: string[] = [];
-    values.forEachId((id) => names.push(values.textOf(id)));
-    return names.sort();
+    const sizes: { name: string; entries: number }[] = [];
+    values.forEachId((id) => sizes.push({ name: values.textOf(id), entries: values.referencesTo(id) }));
+    return sizes.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   /** The entry that expires first, if any expires. */

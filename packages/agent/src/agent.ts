@@ -1,0 +1,125 @@
+import { hostname, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { KeyfallError, toKeyfallError } from '@keyfall/sdk/internal';
+import type { Logger } from 'pino';
+import type { Database } from './database/database.ts';
+import { migrate, readSchemaVersion } from './database/migrate.ts';
+import { openDatabase } from './database/open.ts';
+import { Compiler } from './feed/compiler.ts';
+import { DiskCache } from './feed/disk-cache.ts';
+import { Follower } from './feed/follower.ts';
+import { Loader } from './feed/loader.ts';
+import { emptyStore, isStandbyProblem } from './feed/problems.ts';
+import { SocketServer } from './interfaces/socket/server.ts';
+import { Committer } from './operations/committer.ts';
+import type { Services } from './operations/services.ts';
+import { Upkeep } from './operations/upkeep.ts';
+
+export interface AgentSettings {
+  /** Without it, the embedded store in the data directory. */
+  databaseUrl: string | undefined;
+  dataDir: string;
+  socket: string;
+  /** Accepts a database that holds another store than the disk cache. */
+  adoptStore: boolean;
+  log: Logger;
+}
+
+const SHUTDOWN_GRACE_MS = 3000;
+
+/** Puts the parts together, starts them in order and stops them in order. */
+export class Agent {
+  private readonly settings: AgentSettings;
+  private readonly services: Services;
+  private readonly server: SocketServer;
+  private readonly cache: DiskCache | undefined;
+  private upkeep: Upkeep | undefined;
+  private markStarted!: () => void;
+  private closing: Promise<void> | undefined;
+
+  static async open(settings: AgentSettings): Promise<Agent> {
+    const { databaseUrl: url, dataDir } = settings;
+    return new Agent(settings, await openDatabase(url === undefined ? { dataDir } : { url }));
+  }
+
+  private constructor(settings: AgentSettings, database: Database) {
+    const { log } = settings;
+    const follower = new Follower(database, log, () => this.prepareSchema());
+    const loader = new Loader(follower, new Compiler(database), log);
+    const started = new Promise<void>((resolve) => {
+      this.markStarted = resolve;
+    });
+    this.settings = settings;
+    this.services = { database, follower, loader, committer: new Committer(database, follower, loader) };
+    this.server = new SocketServer({ services: this.services, log, defaultActor: localActor(), started });
+    // The embedded store is on the same disk, and is never down by itself.
+    if (!database.embedded)
+      this.cache = new DiskCache(join(settings.dataDir, 'cache'), database.description, follower, log);
+  }
+
+  /** Resolves once every namespace is loaded, or else the cache is. With neither, it stops again and rejects. */
+  async start(): Promise<void> {
+    const { socket, log } = this.settings;
+    const { database, follower } = this.services;
+    try {
+      await this.server.listen(socket);
+      await this.load();
+    } catch (error) {
+      await this.close(
+        new KeyfallError('AGENT_UNAVAILABLE', `The agent could not start. ${toKeyfallError(error).message}`),
+      );
+      throw error;
+    }
+    if (this.closing) return;
+    this.upkeep = new Upkeep(this.services, log);
+    this.markStarted();
+    await this.cache?.follow();
+    const status = follower.problem ? 'stale' : 'live';
+    log.info(
+      { socket, database: database.description, namespaces: follower.namespaces.size, status },
+      'Ready',
+    );
+  }
+
+  /** Repeatable. Writes under way get a few seconds to finish. */
+  close(reason?: KeyfallError): Promise<void> {
+    const { database, follower, loader } = this.services;
+    this.closing ??= (async () => {
+      await this.server.close(this.upkeep ? SHUTDOWN_GRACE_MS : 0, reason);
+      this.upkeep?.close();
+      follower.close();
+      await Promise.all([loader.close(), this.cache?.close()]);
+      await database.close();
+    })();
+    return this.closing;
+  }
+
+  private async load(): Promise<void> {
+    const { follower, loader } = this.services;
+    const cachedStore = await this.cache?.open();
+    if (!this.settings.adoptStore) follower.storeId = cachedStore;
+    await follower.sync().catch(() => {});
+    follower.listen();
+    while (!follower.problem && !loader.isSettled && !this.closing) await follower.changed.next();
+    const { problem } = follower;
+    if (!problem) return;
+    if (follower.storeId === cachedStore) await this.cache?.load();
+    if (follower.namespaces.size === 0 && !isStandbyProblem(problem)) throw problem;
+  }
+
+  private async prepareSchema(): Promise<void> {
+    const { database, follower } = this.services;
+    // An empty database may be waiting for a backup, which a new schema would get in the way of.
+    if (follower.storeId !== undefined && (await readSchemaVersion(database)) === 0) throw emptyStore();
+    await migrate(database);
+  }
+}
+
+function localActor(): string {
+  try {
+    return `${userInfo().username}@${hostname()}`;
+  } catch {
+    // A container may run as a user that has no name.
+    return hostname();
+  }
+}

@@ -1,0 +1,189 @@
+-- Triggers that turn any write, however it was made, into a revision.
+
+-- Takes the lock and picks this transaction's revision. The number is used up only if something changes.
+CREATE FUNCTION keyfall.open_revision() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  next_revision bigint;
+BEGIN
+  IF current_setting('keyfall.revision', true) <> '' THEN RETURN; END IF;
+  SELECT revision + 1 INTO STRICT next_revision FROM keyfall.head WHERE singleton FOR UPDATE;
+  PERFORM set_config('keyfall.revision', next_revision::text, true),
+    set_config('keyfall.revision_id', keyfall.random_id()::text, true),
+    CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END;
+END $$;
+
+CREATE FUNCTION keyfall.current_revision() RETURNS bigint LANGUAGE sql STABLE
+RETURN current_setting('keyfall.revision')::bigint;
+
+-- A restore brings its own revisions and history.
+CREATE FUNCTION keyfall.is_restoring() RETURNS boolean LANGUAGE sql STABLE
+RETURN coalesce(current_setting('keyfall.restoring', true) = 'on', false);
+
+CREATE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  this_revision bigint := keyfall.current_revision();
+  this_id bigint := current_setting('keyfall.revision_id');
+BEGIN
+  INSERT INTO keyfall.revisions AS r (revision, revision_id, actor, message, namespaces, change_count, byte_count)
+  VALUES (
+    this_revision, this_id,
+    left(coalesce(nullif(current_setting('keyfall.actor', true), ''), session_user), 256),
+    left(nullif(current_setting('keyfall.message', true), ''), 4096),
+    ARRAY[namespace], changes, bytes
+  )
+  ON CONFLICT (revision) DO UPDATE SET
+    namespaces = array_remove(r.namespaces, namespace) || namespace,
+    change_count = r.change_count + changes,
+    byte_count = r.byte_count + bytes;
+  UPDATE keyfall.head SET revision = this_revision, revision_id = this_id WHERE singleton AND revision <> this_revision;
+  IF FOUND THEN PERFORM pg_notify('keyfall', this_revision::text); END IF;
+END $$;
+
+CREATE FUNCTION keyfall.before_write() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM keyfall.open_revision();
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION keyfall.stamp_entry() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF keyfall.is_restoring() THEN RETURN NEW; END IF;
+  NEW.based_on := NULL;
+  IF NEW.change_set <> '' THEN
+    SELECT revision INTO NEW.based_on FROM keyfall.entries
+    WHERE namespace = NEW.namespace AND key = NEW.key AND pattern_hash = keyfall.hash_pattern(NEW.pattern)
+      AND change_set = '' AND coalesce(expires_at > clock_timestamp(), true);
+  END IF;
+  -- Writing what is already there makes no new version.
+  IF TG_OP = 'UPDATE' AND (NEW.namespace, NEW.key, NEW.pattern, NEW.change_set, NEW.value::text, NEW.expires_at, NEW.based_on)
+    IS NOT DISTINCT FROM (OLD.namespace, OLD.key, OLD.pattern, OLD.change_set, OLD.value::text, OLD.expires_at, OLD.based_on)
+  THEN
+    RETURN NULL;
+  END IF;
+  NEW.revision := keyfall.current_revision();
+  NEW.revision_id := current_setting('keyfall.revision_id');
+  RETURN NEW;
+END $$;
+
+CREATE FUNCTION keyfall.log_written_entries() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  this_revision bigint := keyfall.current_revision();
+  written record;
+BEGIN
+  FOR written IN
+    SELECT namespace, count(*) AS changes,
+      sum(octet_length(key) + pg_column_size(pattern) + octet_length(value::text)) AS bytes,
+      min(keyfall.entry_problem(key, pattern, change_set, value, expires_at)) AS problem,
+      (SELECT ignore_case_by_domain FROM keyfall.namespaces WHERE name = namespace) AS domains
+    FROM new_rows GROUP BY namespace
+  LOOP
+    IF written.domains IS NULL THEN PERFORM keyfall.refuse(keyfall.no_such_namespace(written.namespace)); END IF;
+    IF written.problem IS NULL THEN
+      SELECT min(CASE
+        WHEN written.domains ? slot.key THEN keyfall.domain_value_problem(slot.key, slot.value, (written.domains -> slot.key)::boolean)
+        ELSE format('%s is not a domain of %s.', keyfall.show(slot.key), written.namespace)
+      END) INTO written.problem
+      FROM (SELECT DISTINCT pattern FROM new_rows WHERE namespace = written.namespace) AS patterns, jsonb_each(pattern) AS slot;
+    END IF;
+    IF written.problem IS NOT NULL THEN PERFORM keyfall.refuse(written.problem); END IF;
+    IF NOT keyfall.is_restoring() THEN PERFORM keyfall.record_revision(written.namespace, written.changes, written.bytes); END IF;
+  END LOOP;
+  IF NOT FOUND OR keyfall.is_restoring() THEN RETURN NULL; END IF;
+
+  IF TG_OP = 'INSERT' THEN
+    INSERT INTO keyfall.changes (revision, namespace, key, pattern, change_set, new_value, new_expires_at, based_on)
+    SELECT this_revision, namespace, key, pattern, change_set, value, expires_at, based_on FROM new_rows;
+    RETURN NULL;
+  END IF;
+
+  -- An update that moves a row to another key or pattern is a delete and a create.
+  WITH logged AS (
+    INSERT INTO keyfall.changes (revision, namespace, key, pattern, change_set, old_value, new_value, old_expires_at, new_expires_at, based_on)
+    SELECT this_revision, namespace, key, coalesce(n.pattern, o.pattern), change_set, o.value, n.value, o.expires_at, n.expires_at, n.based_on
+    FROM old_rows o FULL JOIN new_rows n USING (namespace, key, pattern_hash, change_set)
+    RETURNING namespace, key, pattern, new_value IS NULL AS is_delete
+  )
+  SELECT count(keyfall.record_revision(namespace, changes, bytes)) INTO written FROM (
+    SELECT namespace, count(*) AS changes, sum(octet_length(key) + pg_column_size(pattern)) AS bytes
+    FROM logged WHERE is_delete GROUP BY namespace
+  ) AS moved;
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION keyfall.log_deleted_entries() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF keyfall.is_restoring() THEN RETURN NULL; END IF;
+  INSERT INTO keyfall.changes (revision, namespace, key, pattern, change_set, old_value, old_expires_at)
+  SELECT keyfall.current_revision(), namespace, key, pattern, change_set, value, expires_at FROM old_rows;
+  PERFORM keyfall.record_revision(namespace, count(*), sum(octet_length(key) + pg_column_size(pattern)))
+  FROM old_rows GROUP BY namespace;
+  RETURN NULL;
+END $$;
+
+-- TRUNCATE shows a trigger no rows, so they are deleted the ordinary way first.
+CREATE FUNCTION keyfall.delete_before_truncate() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  EXECUTE format('DELETE FROM keyfall.%I', TG_TABLE_NAME);
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION keyfall.stamp_namespace() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  problem text := keyfall.domains_problem(NEW.domains);
+BEGIN
+  IF problem IS NOT NULL THEN PERFORM keyfall.refuse(problem); END IF;
+  IF jsonb_typeof(NEW.schemas) <> 'object' OR NEW.schemas @? 'strict $.* ? (@.type() != "string")' THEN
+    PERFORM keyfall.refuse('schemas maps each glob to a JSON Schema in a string. Use: keyfall schema set');
+  END IF;
+  SELECT coalesce(jsonb_object_agg(d ->> 'name', coalesce(d -> 'ignoreCase', 'false')), '{}') INTO NEW.ignore_case_by_domain
+  FROM jsonb_array_elements(NEW.domains) d;
+  IF TG_OP = 'UPDATE' THEN
+    IF (NEW.name, NEW.id) <> (OLD.name, OLD.id) OR NOT NEW.ignore_case_by_domain @> OLD.ignore_case_by_domain THEN
+      PERFORM keyfall.refuse('A namespace keeps its name, its id, its domains and their ignoreCase. Only domains and parents can be added.');
+    END IF;
+    IF (NEW.domains, NEW.schemas) = (OLD.domains, OLD.schemas) THEN RETURN NULL; END IF;
+  END IF;
+  NEW.revision := keyfall.current_revision();
+  NEW.domains_revision := CASE WHEN NEW.domains = OLD.domains THEN OLD.domains_revision ELSE NEW.revision END;
+  RETURN NEW;
+END $$;
+
+CREATE FUNCTION keyfall.log_namespace() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF TG_OP = 'DELETE' THEN DELETE FROM keyfall.entries WHERE namespace = OLD.name; END IF;
+  IF keyfall.is_restoring() THEN RETURN NULL; END IF;
+  PERFORM keyfall.record_revision(coalesce(NEW.name, OLD.name), 0, 0);
+  UPDATE keyfall.head SET catalog_revision = revision WHERE singleton;
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER before_write BEFORE INSERT OR UPDATE OR DELETE ON keyfall.entries EXECUTE FUNCTION keyfall.before_write();
+-- The defaults stamp an ordinary insert, which spares an import one call for each row.
+CREATE TRIGGER stamp_insert BEFORE INSERT ON keyfall.entries FOR EACH ROW
+WHEN (
+  NEW.change_set <> '' OR NEW.based_on IS NOT NULL
+  OR NEW.revision IS DISTINCT FROM current_setting('keyfall.revision')::bigint
+  OR NEW.revision_id IS DISTINCT FROM current_setting('keyfall.revision_id')::bigint
+) EXECUTE FUNCTION keyfall.stamp_entry();
+CREATE TRIGGER stamp_update BEFORE UPDATE ON keyfall.entries FOR EACH ROW EXECUTE FUNCTION keyfall.stamp_entry();
+CREATE TRIGGER log_insert AFTER INSERT ON keyfall.entries REFERENCING NEW TABLE AS new_rows
+EXECUTE FUNCTION keyfall.log_written_entries();
+CREATE TRIGGER log_update AFTER UPDATE ON keyfall.entries REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
+EXECUTE FUNCTION keyfall.log_written_entries();
+CREATE TRIGGER log_delete AFTER DELETE ON keyfall.entries REFERENCING OLD TABLE AS old_rows
+EXECUTE FUNCTION keyfall.log_deleted_entries();
+CREATE TRIGGER log_truncate BEFORE TRUNCATE ON keyfall.entries EXECUTE FUNCTION keyfall.delete_before_truncate();
+
+CREATE TRIGGER before_write BEFORE INSERT OR UPDATE OR DELETE ON keyfall.namespaces EXECUTE FUNCTION keyfall.before_write();
+CREATE TRIGGER stamp BEFORE INSERT OR UPDATE ON keyfall.namespaces FOR EACH ROW EXECUTE FUNCTION keyfall.stamp_namespace();
+CREATE TRIGGER log AFTER INSERT OR UPDATE OR DELETE ON keyfall.namespaces FOR EACH ROW EXECUTE FUNCTION keyfall.log_namespace();
+CREATE TRIGGER log_truncate BEFORE TRUNCATE ON keyfall.namespaces EXECUTE FUNCTION keyfall.delete_before_truncate();
+
+-- Also under session_replication_role = replica, which bulk loaders set.
+ALTER TABLE keyfall.entries
+  ENABLE ALWAYS TRIGGER before_write, ENABLE ALWAYS TRIGGER stamp_insert, ENABLE ALWAYS TRIGGER stamp_update,
+  ENABLE ALWAYS TRIGGER log_insert, ENABLE ALWAYS TRIGGER log_update, ENABLE ALWAYS TRIGGER log_delete,
+  ENABLE ALWAYS TRIGGER log_truncate;
+ALTER TABLE keyfall.namespaces
+  ENABLE ALWAYS TRIGGER before_write, ENABLE ALWAYS TRIGGER stamp, ENABLE ALWAYS TRIGGER log,
+  ENABLE ALWAYS TRIGGER log_truncate;

@@ -1,0 +1,46 @@
+import { availableParallelism } from 'node:os';
+import { errorFromData, loadSnapshot, runInSlices } from '@keyfall/sdk/internal';
+import { Piscina } from 'piscina';
+import type { Database } from '../database/database.ts';
+import type { StoredNamespace } from '../store/namespace-reader.ts';
+import type { CompileResult, CompileTask } from './compile-worker.ts';
+
+/** A worker that has compiled a large namespace holds on to much memory until it ends. */
+const IDLE_MS = 5000;
+
+/** Reads and compiles namespaces in worker threads, so that the agent's own thread sees only finished bytes. */
+export class Compiler {
+  private readonly database: Database;
+  private readonly pool: Piscina<CompileTask, CompileResult>;
+
+  constructor(database: Database) {
+    this.database = database;
+    this.pool = new Piscina({
+      filename: new URL('./compile-worker.js', import.meta.url).href,
+      minThreads: 0,
+      // With two, a small namespace need not wait for a large one.
+      maxThreads: database.embedded ? 1 : Math.max(2, Math.min(4, availableParallelism())),
+      idleTimeout: IDLE_MS,
+      atomics: 'disabled',
+    });
+  }
+
+  async compile(namespace: string): Promise<StoredNamespace | undefined> {
+    const address = this.database.share();
+    const result = await this.pool.run(
+      { address, namespace },
+      { transferList: 'port' in address ? [address.port] : [] },
+    );
+    if (!result) return undefined;
+    if ('error' in result) throw errorFromData(result.error);
+    return {
+      id: result.id,
+      position: result.position,
+      replica: await runInSlices(loadSnapshot(result.snapshot)),
+    };
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+}

@@ -1,0 +1,59 @@
+import { KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
+import { DatabaseError } from '../database/errors.ts';
+
+const ADOPT = 'It keeps serving the old data. Point it back, or restart it with --adopt-store.';
+/** No such schema, table or function. */
+const MISSING_OBJECT_STATES = ['3F000', '42P01', '42883'];
+
+export function otherStore(): KeyfallError {
+  return new KeyfallError(
+    'STORE_CHANGED',
+    `The database holds another store than the agent was serving. ${ADOPT}`,
+  );
+}
+
+export function emptyStore(): KeyfallError {
+  return new KeyfallError(
+    'STORE_CHANGED',
+    `The database no longer holds the store that the agent was serving. ${ADOPT}`,
+  );
+}
+
+const STANDBY = 'The database is a standby. The agent is waiting for a primary.';
+
+export function onStandby(): KeyfallError {
+  return new KeyfallError('DATABASE_UNAVAILABLE', STANDBY);
+}
+
+export function isStandbyProblem(problem: KeyfallError): boolean {
+  return problem.message === STANDBY;
+}
+
+export function notLoaded(namespace: string): KeyfallError {
+  return new KeyfallError(
+    'DATABASE_UNAVAILABLE',
+    `The agent is still loading the namespace ${quote(namespace)}. Try again shortly.`,
+  );
+}
+
+export function unknownNamespace(namespace: string, known: Iterable<string>): KeyfallError {
+  const names = [...known].sort();
+  const others =
+    names.length > 0 ? ` There are: ${names.slice(0, 20).join(', ')}${names.length > 20 ? ', …' : '.'}` : '';
+  return new KeyfallError(
+    'UNKNOWN_NAMESPACE',
+    `There is no namespace ${quote(namespace)}. Create it with "keyfall namespace create ${namespace}", or with create: true.${others}`,
+  );
+}
+
+export function namespaceReplaced(namespace: string): KeyfallError {
+  return new KeyfallError(
+    'STORE_CHANGED',
+    `The namespace ${quote(namespace)} is gone, or is now another store's. This service keeps its data. Restart it to adopt what is there now.`,
+  );
+}
+
+export function toFeedProblem(error: unknown): KeyfallError {
+  const isGone = error instanceof DatabaseError && MISSING_OBJECT_STATES.includes(error.sqlState ?? '');
+  return isGone ? emptyStore() : toKeyfallError(error);
+}

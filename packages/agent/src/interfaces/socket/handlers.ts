@@ -1,0 +1,189 @@
+import { randomUUID } from 'node:crypto';
+import {
+  checkKey,
+  checkNamespace,
+  checkNote,
+  DEFAULT_TIMEOUT_MS,
+  KeyfallError,
+  parseGlob,
+  quote,
+  type Write,
+} from '@keyfall/sdk/internal';
+import { z } from 'zod';
+import { readOnly, type WriteRequest } from '../../operations/committer.ts';
+import { health } from '../../operations/health.ts';
+import { history } from '../../operations/history.ts';
+import { mergeUpload, uploadPart } from '../../operations/import.ts';
+import { createNamespace, dropNamespace, listNamespaces, setSchema } from '../../operations/namespaces.ts';
+import { previewRollback, rollback } from '../../operations/rollback.ts';
+import type { Services } from '../../operations/services.ts';
+import { write } from '../../operations/writes.ts';
+import { readDescriptions } from '../../store/history.ts';
+import { pruneHistory, updateRetention } from '../../store/upkeep.ts';
+import type { AgentMethods, AgentStatus } from './methods.ts';
+import type { Reader, Subscription } from './subscription.ts';
+
+/** The client that made a call. */
+export interface Caller {
+  readonly services: Services;
+  readonly actor: string;
+  readonly subscription: Subscription | undefined;
+  subscribe(reader: Reader): Promise<void>;
+  listClients(): AgentStatus['clients'];
+}
+
+type Handler<Result> = (caller: Caller, params: unknown) => Promise<Result>;
+
+function handler<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  run: (caller: Caller, params: z.output<z.ZodObject<Shape>>) => Promise<Result>,
+): Handler<Result> {
+  const schema = z.strictObject(shape);
+  return async (caller, params) => {
+    const { data, error } = schema.safeParse(params);
+    if (data) return run(caller, data);
+    const { path, message } = error!.issues[0]!;
+    throw new KeyfallError(
+      'INVALID_ARGUMENT',
+      `The call's ${path.join('.') || 'params'} cannot be used. ${message}.`,
+    );
+  };
+}
+
+const namespace = z.unknown().transform(checkNamespace);
+const key = z.unknown().transform(checkKey).optional();
+const count = z.int().nonnegative();
+const message = z
+  .unknown()
+  .transform((text) => checkNote('The message', text) || undefined)
+  .optional();
+const envelope = {
+  namespace,
+  requestId: z.guid(),
+  deadline: z
+    .number()
+    .min(0)
+    .max(2 ** 47)
+    .transform(Math.floor),
+  message,
+};
+const upload = { namespace, domains: z.unknown(), uploadId: z.guid() };
+
+function requestOf(
+  { actor }: Caller,
+  { namespace, requestId, deadline, message }: Omit<WriteRequest, 'actor'>,
+): WriteRequest {
+  return { namespace, requestId, deadline, message, actor };
+}
+
+/** A client hears of a write, or of a conflict, only after it has the data that goes with it. */
+async function whenVisible<Result extends { revision: number }>(
+  subscription: Subscription | undefined,
+  outcome: Promise<Result>,
+): Promise<Result> {
+  const { revision } = await outcome.catch((refusal: { revision?: number }) => refusal);
+  if (revision !== undefined) await subscription?.reach(revision);
+  return outcome;
+}
+
+const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['result']> } = {
+  subscribe: handler(
+    {
+      namespace,
+      create: z.unknown().optional(),
+      from: z.strictObject({ origin: z.string().max(200), revision: count, revisionId: count }).optional(),
+      confirmedAt: z.number().optional(),
+      adopt: z.boolean().optional(),
+    },
+    async (caller, { create, ...reader }) => {
+      const { follower } = caller.services;
+      await follower.syncIfPrompt();
+      if (!follower.problem && !follower.catalog.has(reader.namespace)) {
+        if (create !== undefined) {
+          const request = {
+            namespace: reader.namespace,
+            requestId: randomUUID(),
+            deadline: Date.now() + DEFAULT_TIMEOUT_MS,
+          };
+          await createNamespace(caller.services, requestOf(caller, request), create, 'keep');
+        }
+        // Only a read that succeeds can show that a namespace is missing.
+        await follower.sync();
+      }
+      await caller.subscribe(reader);
+      return null;
+    },
+  ),
+  write: handler({ ...envelope, write: z.unknown() }, (caller, params) => {
+    const subscription = caller.subscription?.name === params.namespace ? caller.subscription : undefined;
+    return whenVisible(
+      subscription,
+      write(caller.services, requestOf(caller, params), params.write as Write, subscription?.origin),
+    );
+  }),
+  sync: handler({}, async ({ services: { follower }, subscription }) => {
+    // One retry gets past a connection that broke while it was idle.
+    await follower.sync().catch(() => follower.sync());
+    await subscription?.reach(follower.position.revision);
+    return null;
+  }),
+  history: handler(
+    { namespace, key, limit: count.min(1), before: z.string().optional() },
+    ({ services }, params) => history(services, params),
+  ),
+  descriptions: handler(
+    { namespace, glob: z.string(), exact: z.boolean().optional() },
+    async ({ services }, params) => {
+      const glob = params.exact ? { text: checkKey(params.glob), isPrefix: false } : parseGlob(params.glob);
+      if (services.follower.problem) throw services.follower.problem;
+      return readDescriptions(services.database, params.namespace, glob);
+    },
+  ),
+  status: handler({}, async (caller) => ({ ...health(caller.services), clients: caller.listClients() })),
+  namespaces: handler({}, ({ services }) => listNamespaces(services)),
+  createNamespace: handler({ ...envelope, domains: z.unknown() }, (caller, params) =>
+    createNamespace(caller.services, requestOf(caller, params), params.domains, 'must match'),
+  ),
+  dropNamespace: handler(envelope, (caller, params) =>
+    dropNamespace(caller.services, requestOf(caller, params)),
+  ),
+  setSchema: handler(
+    { ...envelope, glob: z.string(), schema: z.unknown().optional(), force: z.boolean().optional() },
+    (caller, params) => setSchema(caller.services, requestOf(caller, params), params),
+  ),
+  upload: handler(
+    { ...upload, part: z.int32().min(1), operations: z.custom<unknown[]>(Array.isArray) },
+    async ({ services }, params) => {
+      await uploadPart(services, params, params.part, params.operations);
+      return null;
+    },
+  ),
+  import: handler({ ...envelope, ...upload, parts: z.int32().min(0) }, (caller, params) =>
+    mergeUpload(caller.services, requestOf(caller, params), params, params.parts),
+  ),
+  previewRollback: handler({ namespace, key, revision: count, limit: count }, ({ services }, params) =>
+    previewRollback(services, params, params.limit),
+  ),
+  rollback: handler({ ...envelope, key, revision: count }, (caller, params) =>
+    rollback(caller.services, requestOf(caller, params), params),
+  ),
+  retention: handler(
+    { days: count.min(1).max(36_500).optional(), changes: count.min(1).optional() },
+    async ({ services }, limits) => {
+      const { database, follower } = services;
+      const isChange = Object.keys(limits).length > 0;
+      await follower.sync();
+      if (isChange && !follower.canWrite) throw readOnly();
+      const retention = await updateRetention(database, limits);
+      while (isChange && (await pruneHistory(database)));
+      return retention;
+    },
+  ),
+};
+
+export function handle(caller: Caller, method: string, params: unknown): Promise<unknown> {
+  if (Object.hasOwn(HANDLERS, method)) return HANDLERS[method as keyof AgentMethods](caller, params);
+  return Promise.reject(
+    new KeyfallError('PROTOCOL_ERROR', `The agent has no method ${quote(method)}. Upgrade it.`),
+  );
+}

@@ -1,0 +1,56 @@
+import type { BatchOperation, Domain, DomainDefinition, Json } from '@keyfall/sdk';
+import type { Methods, WriteResult } from '@keyfall/sdk/internal';
+import type { AgentHealth } from '../../operations/health.ts';
+import type { NamespaceSummary } from '../../operations/namespaces.ts';
+import type { RollbackPreview } from '../../operations/rollback.ts';
+import type { Retention } from '../../store/upkeep.ts';
+
+/** What every call that writes carries. `deadline` is in milliseconds since the epoch. */
+export interface WriteEnvelope {
+  namespace: string;
+  requestId: string;
+  deadline: number;
+  message?: string | undefined;
+}
+
+export interface AgentStatus extends AgentHealth {
+  /** The connections that follow a namespace. */
+  clients: { namespace: string; actor: string; pid?: number | undefined; backlogBytes: number }[];
+}
+
+/** Every call on the socket: those of a service, and those of the command line. */
+export interface AgentMethods extends Methods {
+  status: { params: Record<string, never>; result: AgentStatus };
+  namespaces: { params: Record<string, never>; result: NamespaceSummary[] };
+  /** Succeeds without a change if the namespace exists with these domains. */
+  createNamespace: { params: WriteEnvelope & { domains: readonly DomainDefinition[] }; result: WriteResult };
+  dropNamespace: { params: WriteEnvelope; result: WriteResult };
+  /** Without `schema`, removes the glob's. Unless forced, refuses a schema that stored values break. */
+  setSchema: {
+    params: WriteEnvelope & { glob: string; schema?: Json; force?: boolean };
+    result: WriteResult;
+  };
+  /** Checks and stages one part of an import, numbered from 1. `domains` are those it will be merged with. */
+  upload: {
+    params: {
+      namespace: string;
+      domains: readonly Domain[];
+      uploadId: string;
+      part: number;
+      operations: readonly BatchOperation[];
+    };
+    result: null;
+  };
+  /** Merges the parts as one revision. It also creates the namespace, or adds the domains that it lacks. */
+  import: {
+    params: WriteEnvelope & { domains: readonly Domain[]; uploadId: string; parts: number };
+    result: WriteResult;
+  };
+  previewRollback: {
+    params: { namespace: string; key?: string | undefined; revision: number; limit: number };
+    result: RollbackPreview;
+  };
+  rollback: { params: WriteEnvelope & { key?: string | undefined; revision: number }; result: WriteResult };
+  /** Sets the limits that are given, and returns all of them. */
+  retention: { params: Partial<Retention>; result: Retention };
+}

@@ -1,0 +1,208 @@
+import {
+  type Cursor,
+  encodeMessage,
+  errorToData,
+  type Head,
+  type KeyfallError,
+  samePosition,
+  toKeyfallError,
+} from '@keyfall/sdk/internal';
+import { type DeltaReader, encodeDelta, type Namespace } from '../../feed/namespace.ts';
+import { namespaceReplaced } from '../../feed/problems.ts';
+import type { Services } from '../../operations/services.ts';
+import { Signal } from '../../system/signal.ts';
+import type { Outbox } from './outbox.ts';
+
+export interface Reader {
+  namespace: string;
+  /** The data that it already has. */
+  from?: Cursor | undefined;
+  confirmedAt?: number | undefined;
+  adopt?: boolean | undefined;
+}
+
+/** Brings one client up to date with a namespace, and keeps it there through reloads and outages. */
+export class Subscription {
+  readonly name: string;
+  private readonly services: Services;
+  private readonly outbox: Outbox;
+  private readonly onFailure: (error: KeyfallError) => void;
+  private readonly read: DeltaReader;
+  private readonly progressed = new Signal();
+  private readonly stopListening: () => void;
+  /** The copy whose deltas the client gets. */
+  private source: Namespace | undefined;
+  /** Where the client stands while it has no source. */
+  private cursor: Cursor | undefined;
+  private confirmedAt: number;
+  private mayAdopt: boolean;
+  private announced: { revision: number | undefined; problem: string | undefined } = {
+    revision: undefined,
+    problem: undefined,
+  };
+  private isJoining = false;
+  private isClosed = false;
+
+  constructor(services: Services, outbox: Outbox, reader: Reader, onFailure: (error: KeyfallError) => void) {
+    this.name = reader.namespace;
+    this.services = services;
+    this.outbox = outbox;
+    this.onFailure = onFailure;
+    this.cursor = reader.from;
+    this.confirmedAt = reader.confirmedAt ?? 0;
+    this.mayAdopt = reader.adopt === true;
+    this.read = (frame) => outbox.send(frame);
+    this.stopListening = services.follower.changed.listen(() => this.review());
+    this.review();
+  }
+
+  get origin(): string | undefined {
+    return (this.source ?? this.cursor)?.origin;
+  }
+
+  /** Resolves once the client has been sent the best data that there is, or has better. */
+  async ready(): Promise<void> {
+    await this.until(
+      () =>
+        this.source !== undefined ||
+        (this.cursor !== undefined && !this.isJoining && this.problem !== undefined),
+    );
+    this.mayAdopt = false;
+    this.sendHead();
+  }
+
+  /** Resolves once the client has been sent everything up to a revision. */
+  async reach(revision: number): Promise<void> {
+    const hasReached = (): boolean =>
+      this.source?.isFollowing === true && this.source.position.revision >= revision;
+    if (!hasReached()) await this.until(hasReached);
+    if (this.announced.revision !== this.source?.position.revision) this.sendHead();
+  }
+
+  sendHead(): void {
+    const { source, problem } = this;
+    const head: Head = {
+      type: 'head',
+      position: source?.position,
+      confirmedAt: source?.confirmedAt || undefined,
+      clockSkewMs: this.services.follower.clockSkewMs,
+      problem: problem && errorToData(problem),
+    };
+    this.announced = { revision: source?.position.revision, problem: problem?.message };
+    this.outbox.send(encodeMessage(head));
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.stopListening();
+    this.source?.readers.delete(this.read);
+    this.progressed.fire();
+  }
+
+  private get problem(): KeyfallError | undefined {
+    return this.services.loader.problemOf(this.name);
+  }
+
+  private async until(isDone: () => boolean): Promise<void> {
+    while (!this.isClosed && !isDone()) await this.progressed.next();
+  }
+
+  private review(): void {
+    const { source } = this;
+    if (source && source !== this.services.follower.namespaces.get(this.name)) {
+      source.readers.delete(this.read);
+      this.cursor = source.cursor;
+      this.confirmedAt = source.confirmedAt;
+      this.source = undefined;
+    }
+    if (!this.source && !this.isJoining) void this.tryJoining();
+    if (this.source && this.problem?.message !== this.announced.problem) this.sendHead();
+    this.progressed.fire();
+  }
+
+  private async tryJoining(): Promise<void> {
+    this.isJoining = true;
+    try {
+      await this.join();
+    } catch (error) {
+      this.onFailure(toKeyfallError(error));
+    }
+    this.isJoining = false;
+    if (this.source) this.sendHead();
+    this.progressed.fire();
+  }
+
+  /** Leaves the client as it is if there is nothing better to give it yet. The next review tries again. */
+  private async join(): Promise<void> {
+    const { follower, loader } = this.services;
+    for (;;) {
+      const namespace = this.findNamespace();
+      if (!namespace || this.isClosed) return;
+      const { cursor } = this;
+      if (cursor && samePosition(cursor, namespace.position) && (namespace.isFollowing || this.problem))
+        return this.attach(namespace);
+      if (this.problem) return this.isNewer(namespace) ? this.sendSnapshot(namespace) : undefined;
+      if (loader.needsLoading(this.name)) return;
+      if (!cursor) return this.sendSnapshot(namespace);
+      try {
+        if (await this.replay(namespace, cursor)) return;
+        // Only what a primary has just confirmed may take a reader backwards.
+        await follower.sync();
+      } catch {
+        return;
+      }
+      if (namespace.isFollowing && !this.isClosed) return this.sendSnapshot(namespace);
+    }
+  }
+
+  private findNamespace(): Namespace | undefined {
+    const { follower, loader } = this.services;
+    const namespace = follower.namespaces.get(this.name);
+    const isBound = this.cursor !== undefined && !this.mayAdopt;
+    if (!namespace) {
+      if (this.problem ? this.cursor : follower.catalog.has(this.name)) return undefined;
+      if (isBound) throw namespaceReplaced(this.name);
+      return loader.require(this.name);
+    }
+    if (this.cursor && this.cursor.origin !== namespace.origin) {
+      if (isBound) throw namespaceReplaced(this.name);
+      this.cursor = undefined;
+    }
+    return namespace;
+  }
+
+  private isNewer({ position, confirmedAt }: Namespace): boolean {
+    return !this.cursor || (position.revision > this.cursor.revision && confirmedAt > this.confirmedAt);
+  }
+
+  private replay(namespace: Namespace, from: Cursor): Promise<boolean> {
+    return this.services.follower.catchUp({
+      namespace: this.name,
+      origin: from.origin,
+      from,
+      apply: (delta) => {
+        this.cursor = { origin: from.origin, revision: delta.revision, revisionId: delta.revisionId };
+        this.outbox.send(encodeDelta(delta));
+      },
+      isReady: () => this.outbox.drained(),
+      join: () => {
+        if (namespace.isFollowing) this.attach(namespace);
+        return namespace.isFollowing;
+      },
+    });
+  }
+
+  private sendSnapshot(namespace: Namespace): void {
+    const { snapshot, deltas } = namespace.framesFromScratch(this.cursor?.revision ?? 0);
+    this.outbox.sendSnapshot(snapshot);
+    for (const frame of deltas) this.outbox.send(frame);
+    this.attach(namespace);
+  }
+
+  private attach(namespace: Namespace): void {
+    if (this.isClosed) return;
+    this.source = namespace;
+    this.cursor = undefined;
+    namespace.readers.add(this.read);
+  }
+}

@@ -1,0 +1,36 @@
+import { formatPattern, type HistoryPage, KeyfallError, type Methods } from '@keyfall/sdk/internal';
+import { type LoggedEdit, readHistory } from '../store/history.ts';
+import type { Services } from './services.ts';
+
+const PAGE_RECORDS = 1000;
+
+export function actionOf({ oldJson, newJson }: LoggedEdit): 'create' | 'update' | 'delete' {
+  if (oldJson === undefined) return 'create';
+  return newJson === undefined ? 'delete' : 'update';
+}
+
+export async function history(
+  { database, loader }: Services,
+  { namespace, key, limit, before }: Methods['history']['params'],
+): Promise<HistoryPage> {
+  const { domains } = (await loader.current(namespace)).replica;
+  const [revision, sequence] = (before ?? `${Number.MAX_SAFE_INTEGER}:0`).split(':').map(Number);
+  if (!Number.isSafeInteger(revision) || !Number.isSafeInteger(sequence)) {
+    throw new KeyfallError('INVALID_ARGUMENT', 'before must be the next of an earlier page.');
+  }
+  const { rows, hasMore } = await readHistory(
+    database,
+    namespace,
+    key,
+    { revision: revision!, sequence: sequence! },
+    Math.min(limit, PAGE_RECORDS),
+  );
+  const records = rows.map((row) => {
+    const { sequence: _sequence, slots, oldJson, newJson, ...shown } = row;
+    const oldValue = oldJson === undefined ? undefined : JSON.parse(oldJson);
+    const newValue = newJson === undefined ? undefined : JSON.parse(newJson);
+    return { ...shown, pattern: formatPattern(slots, domains), action: actionOf(row), oldValue, newValue };
+  });
+  const last = rows.at(-1);
+  return { records, next: last && hasMore ? `${last.revision}:${last.sequence}` : undefined };
+}

@@ -1,0 +1,12 @@
+import type { Database } from '../database/database.ts';
+import type { Follower } from '../feed/follower.ts';
+import type { Loader } from '../feed/loader.ts';
+import type { Committer } from './committer.ts';
+
+/** The parts of a running agent that operations work with. */
+export interface Services {
+  database: Database;
+  follower: Follower;
+  loader: Loader;
+  committer: Committer;
+}

@@ -1,0 +1,106 @@
+import type { Change, Domain, ErrorData, Plan, Position, Removal } from '@keyfall/sdk/internal';
+import type { Database } from '../database/database.ts';
+import { patienceWith } from './feed.ts';
+
+/** What one write does to one namespace. `keyfall.apply_write` reads these fields. */
+export interface StorePlan {
+  reads?: Plan['reads'] | undefined;
+  refusal?: ErrorData | undefined;
+  message?: string | undefined;
+  domains?: readonly Domain[] | undefined;
+  schemas?: Record<string, string>;
+  drop?: true;
+  changes?: Change[] | undefined;
+  /** Asks for the version of the only change. */
+  reportsVersion?: true | undefined;
+  removal?: Removal | undefined;
+  upload?: { id: string; parts: number };
+  rollback?: { key: string | undefined; revision: number };
+  descriptions?: [key: string, text: string][] | undefined;
+}
+
+export interface StoreWrite extends StorePlan {
+  namespace: string;
+  /** The last change to the namespace's own row that the plan knows of. Absent if it should not exist. */
+  namespaceRevision: number | undefined;
+  requestId: string;
+  /** By the database's clock. */
+  deadline: number;
+  actor: string;
+}
+
+export type Outcome =
+  | { late: true }
+  | {
+      late?: undefined;
+      revision: number;
+      refusal: ErrorData | null;
+      changed: number;
+      version: Position | null;
+    };
+
+export interface Commit {
+  storeId: string;
+  /** Where the writes were planned. */
+  base: Position;
+  /** Each a `StoreWrite`. */
+  writesJson: string[];
+  lockTimeoutMs: number;
+  /** How long the writes themselves may take. */
+  workMs: number;
+}
+
+/** Resolves to the outcomes of the first writes. The others were planned on data that has changed. */
+export async function commitWrites(
+  database: Database,
+  { storeId, base, writesJson, lockTimeoutMs, workMs }: Commit,
+): Promise<Outcome[]> {
+  const [row] = await database.query(
+    'SELECT keyfall.commit_writes($1, $2, $3, $4, $5)',
+    [
+      storeId,
+      String(base.revision),
+      String(base.revisionId),
+      String(lockTimeoutMs),
+      `[${writesJson.join(',')}]`,
+    ],
+    { timeoutMs: lockTimeoutMs + workMs + patienceWith(database) },
+  );
+  return JSON.parse(row![0]!);
+}
+
+/** The oldest transaction that holds one of the store's locks and is not itself waiting. */
+export async function findBlocker(database: Database): Promise<string | undefined> {
+  const [row] = await database.query(
+    `SELECT l.pid, a.usename, nullif(a.application_name, ''), round(extract(epoch FROM now() - a.xact_start))
+     FROM pg_locks l LEFT JOIN pg_stat_activity a USING (pid)
+     WHERE l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
+       AND l.relation IN ('keyfall.head'::regclass, 'keyfall.entries'::regclass, 'keyfall.namespaces'::regclass)
+       AND l.granted AND l.mode <> 'AccessShareLock' AND coalesce(cardinality(pg_blocking_pids(l.pid)), 0) = 0
+     ORDER BY a.xact_start LIMIT 1`,
+    [],
+    { timeoutMs: patienceWith(database) },
+  );
+  if (!row) return undefined;
+  const [pid, user, application, seconds] = row;
+  if (pid === null) return 'a prepared transaction. Commit it or roll it back; pg_prepared_xacts lists it';
+  const facts = [
+    user && `user ${user}`,
+    application && `application ${application}`,
+    seconds && `open for ${seconds} s`,
+  ];
+  return `the transaction of Postgres process ${pid} (${facts.filter(Boolean).join(', ')}). Finish it, or run SELECT pg_terminate_backend(${pid})`;
+}
+
+/** Sending a part twice is harmless. */
+export async function storeUpload(
+  database: Database,
+  id: string,
+  part: number,
+  changes: Change[],
+): Promise<void> {
+  await database.query(
+    'INSERT INTO keyfall.uploads (id, part, changes) VALUES ($1, $2, $3) ON CONFLICT (id, part) DO UPDATE SET changes = excluded.changes',
+    [id, String(part), JSON.stringify(changes)],
+  );
+}

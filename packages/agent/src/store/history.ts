@@ -1,0 +1,93 @@
+import type { Glob, Slots } from '@keyfall/sdk/internal';
+import type { Database } from '../database/database.ts';
+import { pagesOf } from './cursor.ts';
+
+export interface LoggedEdit {
+  key: string;
+  slots: Slots;
+  changeSet?: string;
+  oldJson?: string;
+  newJson?: string;
+}
+
+export interface HistoryRow extends LoggedEdit {
+  revision: number;
+  sequence: number;
+  time: number;
+  actor: string;
+  message?: string;
+  expiresAt?: number;
+}
+
+const PAGE_BYTES = 8 * 2 ** 20;
+const LONG = { timeoutMs: 120_000 };
+
+/** Newest first. It returns fewer rows than `limit` when they are large. */
+export async function readHistory(
+  database: Database,
+  namespace: string,
+  key: string | undefined,
+  before: { revision: number; sequence: number },
+  limit: number,
+): Promise<{ rows: HistoryRow[]; hasMore: boolean }> {
+  const rows = await database.query<[json: string, found: string]>(
+    `SELECT json_strip_nulls(json_build_object(
+       'revision', revision, 'sequence', sequence, 'time', keyfall.to_ms(written_at), 'actor', actor, 'message', message,
+       'key', key, 'slots', pattern, 'changeSet', nullif(change_set, ''),
+       'oldJson', old_value::text, 'newJson', new_value::text, 'expiresAt', keyfall.to_ms(new_expires_at)
+     )), found
+     FROM (
+       SELECT *, count(*) OVER () AS found, sum(coalesce(octet_length(old_value::text), 0) + coalesce(octet_length(new_value::text), 0))
+         OVER (ORDER BY revision DESC, sequence DESC) AS bytes
+       FROM (
+         SELECT * FROM keyfall.changes
+         WHERE namespace = $1 AND ($2::text IS NULL OR key = $2) AND revision <= $3 AND (revision < $3 OR sequence < $4)
+         ORDER BY revision DESC, sequence DESC LIMIT $5
+       ) AS newest
+     ) AS sized JOIN keyfall.revisions USING (revision)
+     WHERE bytes <= ${PAGE_BYTES} ORDER BY revision DESC, sequence DESC`,
+    [namespace, key ?? null, String(before.revision), String(before.sequence), String(limit)],
+    LONG,
+  );
+  const found = Number(rows[0]?.[1] ?? 0);
+  return { rows: rows.map(([json]) => JSON.parse(json)), hasMore: found === limit || found > rows.length };
+}
+
+/** The revisions that the log can go back to. */
+export async function readHistorySpan(database: Database): Promise<{ oldest: number; newest: number }> {
+  const [row] = await database.query('SELECT min(revision), max(revision) FROM keyfall.revisions');
+  return { oldest: Number(row![0]), newest: Number(row![1]) };
+}
+
+/** Visits, by key, the edits that would take a key or a namespace back to a revision. */
+export function forEachEditToUndo(
+  database: Database,
+  target: { namespace: string; key?: string | undefined; revision: number },
+  visit: (edit: LoggedEdit) => void,
+): Promise<void> {
+  const query = `
+    SELECT json_strip_nulls(json_build_object(
+      'key', key, 'slots', pattern, 'changeSet', nullif(change_set, ''), 'oldJson', current_value::text, 'newJson', past_value::text
+    )) FROM keyfall.changes_to_undo($1, $2, $3) ORDER BY key COLLATE "C", change_set COLLATE "C", pattern`;
+  return database.transaction('READ ONLY', async (session) => {
+    for await (const page of pagesOf<[string]>(session, query, [
+      target.namespace,
+      target.key ?? null,
+      String(target.revision),
+    ])) {
+      for (const [json] of page) visit(JSON.parse(json));
+    }
+  });
+}
+
+export function readDescriptions(
+  database: Database,
+  namespace: string,
+  glob: Glob,
+): Promise<[key: string, text: string][]> {
+  return database.query(
+    `SELECT key, description FROM keyfall.descriptions
+     WHERE namespace = $1 AND key BETWEEN $2 AND ${glob.isPrefix ? 'keyfall.last_key($2)' : '$2'} ORDER BY key`,
+    [namespace, glob.text],
+  );
+}

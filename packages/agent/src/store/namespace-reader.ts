@@ -1,0 +1,60 @@
+import { type Position, parseDomains, Replica, type Slots } from '@keyfall/sdk/internal';
+import type { Database, Text } from '../database/database.ts';
+import { pagesOf } from './cursor.ts';
+
+export interface StoredNamespace {
+  id: string;
+  position: Position;
+  replica: Replica;
+}
+
+type EntryRow = [
+  key: string,
+  pattern: string,
+  json: string,
+  revision: string,
+  revisionId: string,
+  rare: Text,
+];
+
+/** Few entries are staged or expire, and every column costs the driver time on every row. */
+const ENTRIES = `
+  SELECT key, pattern, value, revision, revision_id,
+    CASE WHEN change_set <> '' OR expires_at IS NOT NULL THEN json_strip_nulls(json_build_object(
+      'changeSet', nullif(change_set, ''), 'expiresAt', keyfall.to_ms(expires_at), 'basedOn', based_on
+    )) END
+  FROM keyfall.entries WHERE namespace = $1`;
+
+const MAX_REMEMBERED_PATTERNS = 50_000;
+
+/** Compiles one namespace as of one moment. Resolves to nothing if it does not exist. */
+export function readNamespace(database: Database, name: string): Promise<StoredNamespace | undefined> {
+  return database.transaction('ISOLATION LEVEL REPEATABLE READ READ ONLY', async (session) => {
+    // Locked before the first query, or a TRUNCATE that commits meanwhile would show an empty table.
+    await session.execute(
+      'LOCK TABLE keyfall.namespaces, keyfall.entries IN ACCESS SHARE MODE; SET LOCAL cursor_tuple_fraction = 1',
+    );
+    const [row] = await session.query<[string, string, string, string]>(
+      'SELECT n.id, n.domains, h.revision, h.revision_id FROM keyfall.namespaces n, keyfall.head h WHERE n.name = $1',
+      [name],
+    );
+    if (!row) return undefined;
+    const [id, domains, headRevision, headId] = row;
+    const replica = new Replica(parseDomains(JSON.parse(domains)));
+    const slotsByPattern = new Map<string, Slots>();
+
+    for await (const page of pagesOf<EntryRow>(session, ENTRIES, [name])) {
+      for (const [key, pattern, json, revision, revisionId, rare] of page) {
+        let slots = slotsByPattern.get(pattern);
+        if (!slots) {
+          slots = JSON.parse(pattern) as Slots;
+          if (slotsByPattern.size < MAX_REMEMBERED_PATTERNS) slotsByPattern.set(pattern, slots);
+        }
+        const change = rare === null ? { key, slots, json } : { key, slots, json, ...JSON.parse(rare) };
+        replica.apply(change, { revision: Number(revision), revisionId: Number(revisionId) });
+      }
+    }
+    replica.pack();
+    return { id, position: { revision: Number(headRevision), revisionId: Number(headId) }, replica };
+  });
+}

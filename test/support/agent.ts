@@ -1,0 +1,117 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { createDatabase, hasPostgres } from './postgres.ts';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'packages/agent/bin/keyfall.js');
+
+/** A developer's own Keyfall settings must not steer the programs under test. */
+export const cleanEnvironment = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith('KEYFALL_')),
+);
+
+/** For `describe.for`, with `describe.skipIf(!isAvailable)` inside. */
+export const STORES = [
+  { store: 'Postgres', isAvailable: hasPostgres, options: async () => ({ url: await createDatabase() }) },
+  { store: 'the embedded store', isAvailable: true, options: async () => ({}) },
+];
+
+export function temporaryFolder(): string {
+  return mkdtempSync(join(tmpdir(), 'keyfall-'));
+}
+
+/** Starts Node with these arguments, and gathers what it prints. */
+export function startNode(args: string[], { env = {}, cwd = ROOT } = {}) {
+  const child = spawn(process.execPath, args, { cwd, env: { ...cleanEnvironment, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  child.stdin.on('error', () => {});
+  const ended = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output }));
+  /** Resolves once the text has been printed, and rejects if the program ends first. */
+  const printed = async (text: string) => {
+    while (!output.stdout.includes(text)) {
+      const end = await Promise.race([once(child.stdout, 'data').then(() => undefined), ended]);
+      if (end && !end.stdout.includes(text))
+        throw new Error(`It ended without "${text}":\n${end.stdout}${end.stderr}`);
+    }
+  };
+  return { child, output, ended, printed };
+}
+
+/** Starts an ES module, given as text, that can import `@keyfall/sdk`. */
+export function startScript(source: string, env = {}) {
+  return startNode(['--input-type=module', '-e', source], { env });
+}
+
+export function runCli(args: string[], { env = {}, cwd = ROOT, input = '' } = {}) {
+  const { child, ended } = startNode([CLI, ...args], { env, cwd });
+  child.stdin.end(input);
+  return ended;
+}
+
+export interface AgentOptions {
+  /** Without it, the embedded store. */
+  url?: string;
+  dataDir?: string;
+  args?: string[];
+  nodeArgs?: string[];
+}
+
+/** An agent process that can be stopped and started again over the same data directory and socket. */
+export class TestAgent {
+  readonly dataDir: string;
+  readonly socket: string;
+  readonly env: Record<string, string>;
+  options: AgentOptions;
+  process?: ReturnType<typeof startNode>;
+
+  constructor(options: AgentOptions = {}) {
+    this.options = options;
+    this.dataDir = options.dataDir ?? temporaryFolder();
+    this.socket = join(this.dataDir, 'agent.sock');
+    this.env = { KEYFALL_DATA_DIR: this.dataDir };
+  }
+
+  get log(): string {
+    return this.process.output.stdout + this.process.output.stderr;
+  }
+
+  /** Starts it without waiting. */
+  launch() {
+    const { url, args = [], nodeArgs = [] } = this.options;
+    const env = { ...this.env, ...(url && { KEYFALL_DATABASE_URL: url }) };
+    this.process = startNode([...nodeArgs, CLI, 'agent', ...args], { env });
+    return this.process;
+  }
+
+  async start() {
+    await this.launch().printed('"Ready"');
+    return this;
+  }
+
+  stop(signal: NodeJS.Signals = 'SIGTERM') {
+    this.process.child.kill(signal);
+    return this.process.ended;
+  }
+
+  cli(...args: string[]) {
+    return runCli(args, { env: this.env });
+  }
+
+  async destroy() {
+    if (this.process) await this.stop('SIGKILL');
+    rmSync(this.dataDir, { recursive: true, force: true });
+  }
+}
+
+export function startAgent(options: AgentOptions = {}) {
+  return new TestAgent(options).start();
+}

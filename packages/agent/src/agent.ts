@@ -50,7 +50,13 @@ export class Agent {
       this.markStarted = resolve;
     });
     this.settings = settings;
-    this.services = { database, follower, loader, committer: new Committer(database, follower, loader) };
+    this.services = {
+      database,
+      follower,
+      loader,
+      committer: new Committer(database, follower, loader),
+      dataDir: settings.dataDir,
+    };
     this.server = new SocketServer({ services: this.services, log, defaultActor: localActor(), started });
     // The embedded store is on the same disk, and is never down by itself.
     if (!database.embedded)

@@ -4,13 +4,14 @@ import { DatabaseError } from './errors.ts';
 import changeLog from './migrations/001/change-log.sql';
 import feed from './migrations/001/feed.sql';
 import operators from './migrations/001/operators.sql';
+import restore from './migrations/001/restore.sql';
 import rules from './migrations/001/rules.sql';
 import tables from './migrations/001/tables.sql';
 import writes from './migrations/001/writes.sql';
 
 /** A released migration never changes. Add another. */
 const MIGRATIONS: (() => string)[] = [
-  () => [tables, withCaseTable(rules), changeLog, writes, operators, feed].join('\n'),
+  () => [tables, withCaseTable(rules), changeLog, writes, operators, feed, restore].join('\n'),
 ];
 
 export const SCHEMA_VERSION: number = MIGRATIONS.length;

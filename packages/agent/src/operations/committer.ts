@@ -22,9 +22,9 @@ const MAX_GROUP_CHARACTERS = 4_000_000;
 /** Waiting for a lock in short spells lets each write fail at its own deadline. */
 const LOCK_SPELL_MS = 500;
 const WORK_MS_PER_CHARACTER = 0.005;
-const LOCK_TIMEOUT = '55P03';
+export const LOCK_TIMEOUT = '55P03';
 /** A deadlock, or a serialization failure where that is the server's default isolation. */
-const RETRYABLE_STATES = ['40P01', '40001'];
+export const RETRYABLE_STATES = ['40P01', '40001'];
 const READ_ONLY_STATES = ['42501', '25006'];
 
 export interface WriteRequest {

@@ -75,12 +75,13 @@ export async function rollback(
 }
 
 async function checkReach({ database }: Services, revision: number): Promise<void> {
-  const { oldest, newest } = await readHistorySpan(database);
-  if (revision >= oldest && revision <= newest) return;
-  throw new KeyfallError(
-    'HISTORY_UNAVAILABLE',
-    `History holds the revisions ${oldest} to ${newest}, so it cannot go to ${revision}. "keyfall history" lists them.`,
-  );
+  const { oldest, newest, isHeld } = await readHistorySpan(database, revision);
+  if (isHeld) return;
+  const problem =
+    revision > oldest && revision < newest
+      ? `A restore took revision ${revision} out of the history.`
+      : `History holds the revisions ${oldest} to ${newest}, so it cannot go to ${revision}.`;
+  throw new KeyfallError('HISTORY_UNAVAILABLE', `${problem} "keyfall history" lists them.`);
 }
 
 function cut(json: string | undefined): string | undefined {

@@ -9,4 +9,5 @@ export interface Services {
   follower: Follower;
   loader: Loader;
   committer: Committer;
+  dataDir: string;
 }

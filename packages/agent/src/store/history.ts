@@ -53,10 +53,16 @@ export async function readHistory(
   return { rows: rows.map(([json]) => JSON.parse(json)), hasMore: found === limit || found > rows.length };
 }
 
-/** The revisions that the log can go back to. */
-export async function readHistorySpan(database: Database): Promise<{ oldest: number; newest: number }> {
-  const [row] = await database.query('SELECT min(revision), max(revision) FROM keyfall.revisions');
-  return { oldest: Number(row![0]), newest: Number(row![1]) };
+/** The revisions that the log can go back to, and whether one is among them: a restore may leave a gap. */
+export async function readHistorySpan(
+  database: Database,
+  revision: number,
+): Promise<{ oldest: number; newest: number; isHeld: boolean }> {
+  const [row] = await database.query(
+    'SELECT min(revision), max(revision), EXISTS (SELECT FROM keyfall.revisions WHERE revision = $1) FROM keyfall.revisions',
+    [String(revision)],
+  );
+  return { oldest: Number(row![0]), newest: Number(row![1]), isHeld: row![2] === 't' };
 }
 
 /** Visits, by key, the edits that would take a key or a namespace back to a revision. */

@@ -39,6 +39,8 @@ export interface Host {
 export class Connection implements Caller {
   readonly services: Services;
   readonly outbox: Outbox;
+  private readonly closing = new AbortController();
+  readonly closed: AbortSignal = this.closing.signal;
   actor: string;
   pid: number | undefined;
   subscription: Subscription | undefined;
@@ -106,6 +108,7 @@ export class Connection implements Caller {
   private stop(): void {
     this.isClosed = true;
     this.subscription?.close();
+    this.closing.abort(new KeyfallError('CLOSED', 'The connection was closed.'));
   }
 
   private readCalls(): void {

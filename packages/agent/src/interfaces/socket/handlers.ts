@@ -6,15 +6,18 @@ import {
   DEFAULT_TIMEOUT_MS,
   KeyfallError,
   parseGlob,
+  protocolError,
   quote,
   type Write,
 } from '@keyfall/sdk/internal';
 import { z } from 'zod';
 import { readOnly, type WriteRequest } from '../../operations/committer.ts';
+import { SpooledDump } from '../../operations/dump.ts';
 import { health } from '../../operations/health.ts';
 import { history } from '../../operations/history.ts';
 import { mergeUpload, uploadPart } from '../../operations/import.ts';
 import { createNamespace, dropNamespace, listNamespaces, setSchema } from '../../operations/namespaces.ts';
+import { Restore } from '../../operations/restore.ts';
 import { previewRollback, rollback } from '../../operations/rollback.ts';
 import type { Services } from '../../operations/services.ts';
 import { write } from '../../operations/writes.ts';
@@ -28,6 +31,10 @@ export interface Caller {
   readonly services: Services;
   readonly actor: string;
   readonly subscription: Subscription | undefined;
+  readonly closed: AbortSignal;
+  /** A connection carries at most one of each, and its end releases them. */
+  dump?: Promise<SpooledDump>;
+  restore?: Restore;
   subscribe(reader: Reader): Promise<void>;
   listClients(): AgentStatus['clients'];
 }
@@ -84,6 +91,12 @@ async function whenVisible<Result extends { revision: number }>(
   const { revision } = await outcome.catch((refusal: { revision?: number }) => refusal);
   if (revision !== undefined) await subscription?.reach(revision);
   return outcome;
+}
+
+function restoreOf(caller: Caller): Restore {
+  caller.closed.throwIfAborted();
+  caller.restore ??= new Restore(caller.services, caller.closed);
+  return caller.restore;
 }
 
 const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['result']> } = {
@@ -166,6 +179,23 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
   ),
   rollback: handler({ ...envelope, key, revision: count }, (caller, params) =>
     rollback(caller.services, requestOf(caller, params), params),
+  ),
+  dump: handler({ history: z.boolean() }, async (caller, params) => {
+    if (caller.dump) throw protocolError('a second dump on one connection');
+    caller.dump = SpooledDump.take(caller.services, params.history, caller.closed);
+    return (await caller.dump).summary;
+  }),
+  readDump: handler({}, async ({ dump }) => {
+    if (!dump) throw protocolError('a read before any dump');
+    return (await (await dump).read()).toString('base64');
+  }),
+  stageRestore: handler({ base64: z.string() }, async (caller, { base64 }) => {
+    await restoreOf(caller).stage(Buffer.from(base64, 'base64'));
+    return null;
+  }),
+  previewRestore: handler({}, (caller) => restoreOf(caller).preview()),
+  restore: handler({ replacing: z.array(namespace), message }, (caller, params) =>
+    restoreOf(caller).merge({ ...params, actor: caller.actor }),
   ),
   retention: handler(
     { days: count.min(1).max(36_500).optional(), changes: count.min(1).optional() },

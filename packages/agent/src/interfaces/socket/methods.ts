@@ -2,7 +2,9 @@ import type { BatchOperation, Domain, DomainDefinition, Json } from '@keyfall/sd
 import type { Methods, WriteResult } from '@keyfall/sdk/internal';
 import type { AgentHealth } from '../../operations/health.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
+import type { RestorePreview } from '../../operations/restore.ts';
 import type { RollbackPreview } from '../../operations/rollback.ts';
+import type { DumpSummary } from '../../store/dump-format.ts';
 import type { Retention } from '../../store/upkeep.ts';
 
 /** What every call that writes carries. `deadline` is in milliseconds since the epoch. */
@@ -51,6 +53,16 @@ export interface AgentMethods extends Methods {
     result: RollbackPreview;
   };
   rollback: { params: WriteEnvelope & { key?: string | undefined; revision: number }; result: WriteResult };
+  /** Takes a dump, which the agent holds until the connection closes. */
+  dump: { params: { history: boolean }; result: DumpSummary };
+  /** The dump's next bytes in base64, or none at its end. */
+  readDump: { params: Record<string, never>; result: string };
+  /** Takes the next bytes of a dump. After a refusal, start again on a new connection. */
+  stageRestore: { params: { base64: string }; result: null };
+  /** Refuses unless the staged dump is whole. */
+  previewRestore: { params: Record<string, never>; result: RestorePreview };
+  /** Replaces the store with the staged dump, unless it has a namespace that is not in `replacing`. */
+  restore: { params: { replacing: string[]; message?: string | undefined }; result: { revision: number } };
   /** Sets the limits that are given, and returns all of them. */
   retention: { params: Partial<Retention>; result: Retention };
 }

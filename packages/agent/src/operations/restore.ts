@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { KeyfallError, outcomeUnknown, toKeyfallError } from '@keyfall/sdk/internal';
+import { DatabaseError } from '../database/errors.ts';
+import { findBlocker } from '../store/commit.ts';
+import { discardStagedRows, type Replacement, replaceStore, stageRows } from '../store/dump.ts';
+import { DumpDecoder, type DumpSummary } from '../store/dump-format.ts';
+import { vacuum } from '../store/upkeep.ts';
+import { LOCK_TIMEOUT, RETRYABLE_STATES, readOnly } from './committer.ts';
+import type { Services } from './services.ts';
+
+const MAX_TRIES = 5;
+/** What `keyfall.restore` raises for a row that breaks the store's rules. */
+const BAD_ROW = 'KF002';
+
+export interface RestoreRequest {
+  /** The namespaces that the caller has agreed to lose. */
+  replacing: string[];
+  actor: string;
+  message?: string | undefined;
+}
+
+export interface RestorePreview {
+  dump: DumpSummary;
+  /** What the store holds now. A namespace that the agent has not loaded has no count. */
+  namespaces: { name: string; entries?: number | undefined }[];
+}
+
+/** Checks and stages a dump as it arrives, then replaces the store with it. Until then nothing is locked. */
+export class Restore {
+  private readonly services: Services;
+  private readonly uploadId = randomUUID();
+  private readonly decoder = new DumpDecoder();
+  private parts = 0;
+  /** Steps run in the order of their calls, and once one has failed, so do the rest. */
+  private steps: Promise<unknown>;
+
+  /** `released` discards what was staged. A merge that has begun still ends. */
+  constructor(services: Services, released: AbortSignal) {
+    const { database, follower } = services;
+    this.services = services;
+    this.steps = follower.sync().then(() => {
+      if (!follower.canWrite) throw readOnly();
+    });
+    released.addEventListener('abort', () => {
+      // Pruning removes whatever this cannot.
+      this.steps.finally(() => discardStagedRows(database, this.uploadId)).catch(() => {});
+    });
+  }
+
+  stage(bytes: Buffer): Promise<void> {
+    return this.step(async () => {
+      for (const run of this.decoder.push(bytes))
+        await stageRows(this.services.database, this.uploadId, ++this.parts, run);
+    });
+  }
+
+  /** Refuses unless the dump is whole. */
+  preview(): Promise<RestorePreview> {
+    return this.step(async () => {
+      const { follower } = this.services;
+      const dump = this.decoder.end();
+      await follower.sync();
+      const namespaces = [...follower.catalog.keys()]
+        .sort()
+        .map((name) => ({ name, entries: follower.namespaces.get(name)?.replica.entryCount }));
+      return { dump, namespaces };
+    });
+  }
+
+  merge({ replacing, actor, message }: RestoreRequest): Promise<{ revision: number }> {
+    return this.step(async () => {
+      const { database, follower } = this.services;
+      const dump = this.decoder.end();
+      const revision = await this.replace({
+        storeId: follower.storeId!,
+        uploadId: this.uploadId,
+        parts: this.parts,
+        revision: dump.revision,
+        replacing,
+        actor,
+        message: message ?? `Restore the dump of revision ${dump.revision}, made ${dump.createdAt}`,
+      });
+      // It is committed, so trouble from here on is the feed's or the upkeep's to report.
+      if (database.embedded) await vacuum(database).catch(() => {});
+      await follower.reach(revision).catch(() => {});
+      return { revision };
+    });
+  }
+
+  private async replace(replacement: Replacement): Promise<number> {
+    const { database } = this.services;
+    for (let tries = 1; ; tries++) {
+      try {
+        return await replaceStore(database, replacement);
+      } catch (error) {
+        const failure = toKeyfallError(error);
+        const { sqlState = '', sent = false } = error instanceof DatabaseError ? error : {};
+        if (RETRYABLE_STATES.includes(sqlState) && tries < MAX_TRIES) continue;
+        if (sent && failure.code === 'DATABASE_UNAVAILABLE') throw outcomeUnknown(failure);
+        if (sqlState === BAD_ROW) throw new KeyfallError('INVALID_FILE', failure.message);
+        if (sqlState !== LOCK_TIMEOUT) throw failure;
+        const blocker = await findBlocker(database).catch(() => undefined);
+        throw new KeyfallError(
+          'WRITE_BLOCKED',
+          `The restore timed out. It waited for ${blocker ?? 'another transaction'}.`,
+        );
+      }
+    }
+  }
+
+  private step<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.steps.then(work);
+    this.steps = done;
+    return done;
+  }
+}

@@ -1,0 +1,70 @@
+/** A `json` column travels as a string, which keeps its exact text. */
+type ColumnType = 'text' | 'text[]' | 'uuid' | 'integer' | 'bigint' | 'timestamptz' | 'json' | 'jsonb';
+
+export interface DumpTable {
+  name: string;
+  /** Those left out are filled in by the store that is restored to. */
+  columns: Record<string, ColumnType>;
+  order: string;
+  isHistory?: true;
+}
+
+const ADDRESS = { namespace: 'text', key: 'text', pattern: 'jsonb', change_set: 'text' } as const;
+
+/** What a dump holds. A table comes after those that it refers to. Any change here needs a new `DUMP_VERSION`. */
+export const DUMP_TABLES: readonly DumpTable[] = [
+  { name: 'retention', columns: { days: 'integer', changes: 'bigint' }, order: 'singleton' },
+  {
+    name: 'namespaces',
+    // keyfall.restore finds the name and the id by position.
+    columns: { name: 'text', id: 'uuid', domains: 'jsonb', schemas: 'jsonb' },
+    order: 'name',
+  },
+  {
+    name: 'entries',
+    columns: {
+      ...ADDRESS,
+      value: 'json',
+      expires_at: 'timestamptz',
+      based_on: 'bigint',
+      revision: 'bigint',
+      revision_id: 'bigint',
+    },
+    order: 'namespace, key, pattern_hash, change_set',
+  },
+  {
+    name: 'descriptions',
+    columns: { namespace: 'text', key: 'text', description: 'text' },
+    order: 'namespace, key',
+  },
+  {
+    name: 'revisions',
+    columns: {
+      revision: 'bigint',
+      revision_id: 'bigint',
+      written_at: 'timestamptz',
+      actor: 'text',
+      message: 'text',
+      namespaces: 'text[]',
+      change_count: 'bigint',
+      byte_count: 'bigint',
+    },
+    order: 'revision',
+    isHistory: true,
+  },
+  {
+    name: 'changes',
+    columns: {
+      revision: 'bigint',
+      ...ADDRESS,
+      old_value: 'json',
+      new_value: 'json',
+      old_expires_at: 'timestamptz',
+      new_expires_at: 'timestamptz',
+      based_on: 'bigint',
+    },
+    // Only the order travels. The target numbers the rows from its own sequence, so later changes follow them.
+    order: 'revision, sequence',
+    isHistory: true,
+  },
+];

@@ -1,6 +1,6 @@
-import { bareKey } from '../contenders/bare-key.ts';
+import { bareKey, bareKeyAndValues } from '../contenders/bare-key.ts';
 import { load, readByGet, readByView } from '../contenders/keyfall.ts';
-import { BARE_KEY, GET, VIEW_GET } from '../contenders/names.ts';
+import { BARE_KEY, BARE_KEY_AND_VALUES, GET, VIEW_GET } from '../contenders/names.ts';
 import type { Case, Contender, Suite } from '../harness/suite.ts';
 import { timedReads } from '../workload/replay.ts';
 import { standardWorkload } from '../workload/standard.ts';
@@ -34,8 +34,10 @@ function lookupCase(keyCount: number, timesFaster: { get: number; view?: number 
       [VIEW_GET]: reading((workload) => readByView(load(workload), workload.contexts)),
       ...peers,
       [BARE_KEY]: (seed) => bareKey(standardWorkload(seed, keyCount)),
+      [BARE_KEY_AND_VALUES]: (seed) => bareKeyAndValues(standardWorkload(seed, keyCount)),
     },
     targets: {
+      [BARE_KEY_AND_VALUES]: { beside },
       [GET]: { beside, timesFaster: timesFaster.get },
       [VIEW_GET]: timesFaster.view ? { beside, timesFaster: timesFaster.view } : { beside: [BARE_KEY] },
     },

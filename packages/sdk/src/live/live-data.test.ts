@@ -172,3 +172,52 @@ test('space is reused when keys and domain values keep changing', () => {
   expect(churn(120_000, 220_000)).toBeLessThan(settled * 1.05);
   expect(replica.entriesUnder(EVERY_KEY)).toHaveLength(2000);
 });
+
+test('long-lived views and plain objects agree with a plain scan while entries and values change', () => {
+  const domains = parseDomains([{ name: 'language', ignoreCase: true }, 'country', 'tenant']);
+  const data = new LiveData(new Replica(domains), { revision: 0, revisionId: 0 }, expect.unreachable);
+  const maybe = (prefix, most, freq) =>
+    fc.option(
+      fc.noBias(fc.nat(most)).map((n) => `${prefix}${n}`),
+      { nil: undefined, freq },
+    );
+  const anySlots = fc.record({
+    language: maybe('l', 20, 20),
+    country: maybe('c', 1, 2),
+    tenant: maybe('t', 5, 2),
+  });
+  const contexts = fc.sample(anySlots, { seed: 1, numRuns: 12 });
+  const views = contexts.map((context) => new BoundView(data, context));
+  const model = new Map();
+  const edits = fc.record({ key: fc.constantFrom(...KEYS), slots: anySlots, kind: fc.noBias(fc.nat(9)) });
+  for (const [index, { key: name, slots: drawn, kind }] of fc
+    .sample(edits, { seed: 2, numRuns: 700 })
+    .entries()) {
+    // Mostly a language alone, as in a catalog, which makes a list end in an index.
+    const kept = JSON.parse(JSON.stringify(kind < 8 ? { language: drawn.language } : drawn));
+    const entry = { key: name, slots: kept, value: kind === 0 ? undefined : index };
+    model.set(name + patternId(domains, kept), entry);
+    data.replica.apply(changeOf(entry), data.position);
+    const entries = [...model.values()].filter((each) => each.key === name && each.value !== undefined);
+    const expected = contexts.map((values) => scan(domains, entries, name, { values })?.value);
+    expect(views.map((view) => view.get(name))).toEqual(expected);
+    const found = contexts.map((context) => data.lookup.find(name, { ...context }));
+    expect(found.map((each) => (each ? data.replica.records.valueAt(each) : undefined))).toEqual(expected);
+    for (const view of views) for (const other of [...KEYS, ...KEYS]) view.get(other);
+  }
+  expect(views.every((view) => view.memo)).toBe(true);
+});
+
+test('values too many for a signature are still told apart', () => {
+  const domains = parseDomains(['a', 'b', 'c', 'd']);
+  const data = new LiveData(new Replica(domains), { revision: 0, revisionId: 0 }, expect.unreachable);
+  const contextOf = (n) => ({ a: `${n}`, b: `${n}`, c: `${n}`, d: `${n}` });
+  for (let n = 0; n < 600; n++)
+    data.replica.apply({ key: `k${n}`, slots: contextOf(n), json: '1' }, data.position);
+  for (const n of [0, 1, 254, 255, 256, 257, 599]) {
+    const matching = Array.from({ length: 600 }, (_, other) => other).filter((other) =>
+      data.lookup.find(`k${n}`, contextOf(other)),
+    );
+    expect(matching).toEqual([n]);
+  }
+});

@@ -1,5 +1,5 @@
 import type { Domain } from '../model/domains.ts';
-import type { Paths } from '../replica/paths.ts';
+import type { Replica } from '../replica/replica.ts';
 import { Query } from '../trie/layout.ts';
 import { checkResolver, type DomainResolver, NO_CHANGE_SETS, toChangeSetNames } from './domain-resolver.ts';
 
@@ -30,11 +30,12 @@ export class Context {
     return this;
   }
 
-  bind(paths: Paths, query: Query = new Query(paths.blankLanes)): Query {
+  bind({ paths, lists }: Replica, query: Query = new Query(paths.blankLanes)): Query {
     const { dictionaries } = paths;
     const { values, changeSets } = this;
     for (let index = 0; index < dictionaries.length; index++)
       dictionaries[index]!.bind(values[index], query.lanes);
+    query.signature = lists.signatureOf(query.lanes);
     query.ignored = this.ignored;
     query.changeSetCount = 0;
     for (let index = 0; index < changeSets.length; index++) {

@@ -44,7 +44,7 @@ const NEAREST_FIRST: LossReason[] = ['replaced', 'tied', 'outranked', 'ignored',
 
 export function explain(replica: Replica, key: string, resolver: unknown): Explanation {
   const read = new Context(replica.domains).read(resolver);
-  const query = read.bind(replica.paths);
+  const query = read.bind(replica);
   const keyId = keyIdOf(replica, key);
   const winner = resolve(replica, keyId, query);
   const context = describeContext(read);

@@ -8,7 +8,7 @@ import { matchingEntries } from './ranking.ts';
 export function fetchEntries(replica: Replica, glob: string, resolver?: unknown): Entry[] {
   const covered = parseGlob(glob);
   const query =
-    resolver === undefined ? undefined : new Context(replica.domains).read(resolver).bind(replica.paths);
+    resolver === undefined ? undefined : new Context(replica.domains).read(resolver).bind(replica);
   const entries: Entry[] = [];
   replica.scanKeys(covered, (key, keyId) => {
     const found = query ? matchingEntries(replica, keyId, query, 0) : replica.entriesOf(keyId);

@@ -1,6 +1,7 @@
 import { checkOptions } from '../model/checks.ts';
 import { EVERY_KEY, parseGlob } from '../model/glob.ts';
 import type { Json } from '../model/values.ts';
+import { UNLISTED } from '../replica/match-lists.ts';
 import type { Replica } from '../replica/replica.ts';
 import { NO_ENTRY, type Query } from '../trie/layout.ts';
 import { Context } from './context.ts';
@@ -20,11 +21,20 @@ export interface View {
   all(glob?: string): Map<string, Json>;
 }
 
+const NO_EDITION = 0;
+/** More than a view that serves one request makes. */
+const READS_TO_EARN_MEMO = 256;
+
 export class BoundView implements View {
   private readonly source: { readonly replica: Replica };
-  private readonly context: Context;
+  /** The edition in which a match list and this signature give the whole answer. */
+  private listEdition = NO_EDITION;
+  private signature = 0;
+  private memo: Int32Array | undefined = undefined;
+  private reads = 0;
+  private edition = NO_EDITION;
   private query: Query;
-  private edition: number;
+  private readonly context: Context;
 
   constructor(source: { readonly replica: Replica }, resolver: unknown, options?: ViewOptions) {
     const { replica } = source;
@@ -35,13 +45,18 @@ export class BoundView implements View {
     }
     this.source = source;
     this.context = context;
-    this.query = context.bind(replica.paths);
-    this.edition = replica.paths.edition;
+    this.query = this.bind(replica);
   }
 
   get(key: string, defaultValue?: unknown): unknown {
     const { replica } = this.source;
-    const entry = resolve(replica, keyIdOf(replica, key), this.queryFor(replica));
+    const keyId = keyIdOf(replica, key);
+    let entry = UNLISTED;
+    if (this.listEdition === replica.paths.edition) {
+      const { memo, signature } = this;
+      entry = memo ? replica.lists.recall(memo, keyId, signature) : this.match(replica, keyId);
+    }
+    if (entry < 0) entry = resolve(replica, keyId, this.queryFor(replica));
     return entry === NO_ENTRY ? defaultValue : replica.records.valueAt(entry);
   }
 
@@ -57,15 +72,27 @@ export class BoundView implements View {
     return new Map(found);
   }
 
-  /** An id from another edition may by now be another tenant's. */
-  private queryFor(replica: Replica): Query {
-    return this.edition === replica.paths.edition ? this.query : this.rebind(replica);
+  private match({ lists, keys }: Replica, keyId: number): number {
+    if (this.reads < READS_TO_EARN_MEMO && ++this.reads === READS_TO_EARN_MEMO) {
+      this.memo = lists.memoFor(this.signature, keys.highestId);
+    }
+    return lists.match(keyId, this.signature);
   }
 
-  private rebind(replica: Replica): Query {
-    if (this.context.domains !== replica.domains) this.context.realign(replica.domains);
-    this.query = this.context.bind(replica.paths);
-    this.edition = replica.paths.edition;
+  /** An id from another edition may by now be another tenant's. */
+  private queryFor(replica: Replica): Query {
+    if (this.edition !== replica.paths.edition) this.query = this.bind(replica);
     return this.query;
+  }
+
+  private bind(replica: Replica): Query {
+    if (this.context.domains !== replica.domains) this.context.realign(replica.domains);
+    const query = this.context.bind(replica);
+    this.edition = replica.paths.edition;
+    this.listEdition = query.changeSetCount === 0 && query.ignored === 0 ? this.edition : NO_EDITION;
+    this.signature = query.signature;
+    this.memo = undefined;
+    this.reads = 0;
+    return query;
   }
 }

@@ -11,6 +11,7 @@ const MAX_SPELLING_LENGTH = 64;
 /** The values of one domain, and the lanes that they take. */
 export class Dictionary {
   readonly domain: Domain;
+  readonly name: string;
   readonly values: StringTable;
   readonly firstLane: number;
   /** The lane of values without a parent. */
@@ -23,6 +24,7 @@ export class Dictionary {
 
   constructor(domain: Domain, values: StringTable, firstLane: number) {
     this.domain = domain;
+    this.name = domain.name;
     this.values = values;
     this.firstLane = firstLane;
     this.lastLane = firstLane + levelsOf(domain) - 1;
@@ -39,10 +41,15 @@ export class Dictionary {
     }
   }
 
+  /** The id of a query's value. */
+  idOf(value: unknown): number {
+    const id = typeof value === 'string' ? this.spellings[value] : undefined;
+    return id !== undefined ? id : this.idOfOther(value);
+  }
+
   /** Writes the tests that a query's value passes into this domain's lanes. */
   bind(value: unknown, lanes: number[]): void {
-    const id =
-      typeof value === 'string' ? (this.spellings[value] ?? this.lookUp(value)) : this.idOfScalar(value);
+    const id = this.idOf(value);
     const lane = this.lastLane;
     lanes[lane] = (id << LANE_BITS) | lane;
     if (lane !== this.firstLane) this.bindAncestors(id, lanes);
@@ -86,20 +93,19 @@ export class Dictionary {
   }
 
   /** Anything else that a request can hold, such as a repeated query parameter, counts as not given. */
-  private idOfScalar(value: unknown): number {
+  private idOfOther(value: unknown): number {
+    if (typeof value === 'string') return this.lookUp(value);
     if (typeof value === 'number') return this.spellings[value] ?? this.lookUp(value);
-    return typeof value === 'boolean' || typeof value === 'bigint' ? this.lookUp(String(value)) : NO_ID;
+    return typeof value === 'boolean' || typeof value === 'bigint' ? this.idOf(String(value)) : NO_ID;
   }
 
   private lookUp(value: string | number): number {
     if (!this.domain.ignoreCase) {
-      return typeof value === 'number' && this.values.isFullyIndexed
-        ? NO_ID
-        : this.values.find(String(value));
+      return this.values.isFullyIndexed ? NO_ID : this.values.find(String(value));
     }
     const text = String(value);
     if (text.length > LIMITS.nameBytes) return NO_ID;
-    const id = this.values.find(text.toLowerCase());
+    const id = this.values.index[text] ?? this.values.find(text.toLowerCase());
     if (this.spellingCount < MAX_SPELLINGS && text.length <= MAX_SPELLING_LENGTH) {
       this.spellings[text] = id;
       this.spellingCount++;

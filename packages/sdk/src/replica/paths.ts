@@ -39,6 +39,15 @@ export class Paths {
     this.changeSets = new Dictionary(CHANGE_SETS, new StringTable(memory, texts), CHANGE_SET_LANE);
   }
 
+  startEdition(): void {
+    this.edition = ++lastEdition;
+  }
+
+  /** By lane. */
+  highestIds(): number[] {
+    return this.domainIndexByLane.map((index) => this.dictionaries[index]!.values.highestId);
+  }
+
   /** The address's path, or nothing if it has a value that no entry has. */
   find(address: EntryAddress): Test[] | undefined {
     const path = this.translate(address, (dictionary, value) => dictionary.testFor(value));
@@ -49,7 +58,7 @@ export class Paths {
     return this.translate(address, (dictionary, value) => {
       const { count } = dictionary.values;
       const test = dictionary.retain(value);
-      if (dictionary.values.count !== count) this.edition = ++lastEdition;
+      if (dictionary.values.count !== count) this.startEdition();
       return test;
     });
   }
@@ -59,7 +68,7 @@ export class Paths {
       const dictionary = this.dictionaryOf(test);
       const { count } = dictionary.values;
       dictionary.release(test);
-      if (dictionary.values.count !== count) this.edition = ++lastEdition;
+      if (dictionary.values.count !== count) this.startEdition();
     }
   }
 

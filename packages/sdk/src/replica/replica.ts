@@ -10,16 +10,25 @@ import {
 import type { Glob } from '../model/glob.ts';
 import { formatPattern } from '../model/patterns.ts';
 import { Arena } from '../trie/arena.ts';
-import { type EntryIndex, isStaged, NO_ENTRY, type Target, type Test } from '../trie/layout.ts';
+import {
+  CHANGE_SET_LANE,
+  type EntryIndex,
+  isStaged,
+  NO_ENTRY,
+  type Target,
+  type Test,
+} from '../trie/layout.ts';
 import { Memory, type Section } from '../trie/memory.ts';
 import { assign, copyTrie } from '../trie/patch.ts';
 import { collect, type EdgeChoice, entryAt } from '../trie/walk.ts';
+import { MAX_LISTED_ENTRIES, MatchLists } from './match-lists.ts';
 import { OrderedIds } from './ordered-ids.ts';
 import { Paths } from './paths.ts';
 import { Records } from './records.ts';
 import { NO_ID, StringTable } from './string-table.ts';
 
 const EVERY_EDGE: EdgeChoice = () => 'all';
+const LIVE_EDGES: EdgeChoice = (lane) => (lane === CHANGE_SET_LANE ? [] : 'all');
 
 /** One namespace's entries, compiled. The agent, a connected service and `inMemory` each hold one. */
 export class Replica {
@@ -31,6 +40,7 @@ export class Replica {
   readonly nodes: Section;
   readonly paths: Paths;
   readonly records: Records;
+  readonly lists: MatchLists;
   private readonly nodeArena: Arena;
   private readonly totals: Section;
   private readonly keyOrder: OrderedIds;
@@ -49,6 +59,8 @@ export class Replica {
     this.nodeArena = new Arena(memory);
     this.nodes = this.nodeArena.section;
     this.paths = new Paths(domains, memory, texts);
+    this.lists = new MatchLists(() => this.paths.startEdition());
+    this.lists.fit(this.paths.highestIds());
     this.totals = memory.claim(2);
     this.keyOrder = new OrderedIds(memory, (a, b) => keys.compare(a, b));
     this.expiryOrder = new OrderedIds(memory, (a, b) => records.expiryOf(a) - records.expiryOf(b) || a - b);
@@ -74,7 +86,10 @@ export class Replica {
       this.roots.extendTo(keyId + 1);
       this.keyOrder.add(keyId);
     }
+    const { edition } = this.paths;
     const path = this.paths.retain(change);
+    if (this.paths.edition !== edition) this.lists.fit(this.paths.highestIds());
+    this.lists.drop(keyId);
     const root = this.rootOf(keyId);
     const replaced = entryAt(this.nodes.words, root, path);
     const entry = this.records.add(keyId, path, change, change.json, position);
@@ -92,6 +107,16 @@ export class Replica {
       this.roots.words[keyId] = copyTrie(this.nodes.words, this.rootOf(keyId), packed);
     });
     this.nodes.adopt(packed.section.words);
+  }
+
+  /** Unfolds a key's trie into its match list. */
+  list(keyId: number): void {
+    const isNarrow = this.keys.referencesTo(keyId) <= MAX_LISTED_ENTRIES;
+    const entries = isNarrow ? this.entriesOf(keyId, LIVE_EDGES) : undefined;
+    this.lists.build(
+      keyId,
+      entries?.map((entry) => ({ entry, path: this.records.pathOf(entry) })),
+    );
   }
 
   rootOf(keyId: number): Target {
@@ -188,6 +213,7 @@ export class Replica {
     const keyId = this.records.keyIdOf(entry);
     const path = this.records.pathOf(entry);
     this.roots.words[keyId] = assign(this.nodeArena, this.rootOf(keyId), path, NO_ENTRY);
+    this.lists.drop(keyId);
     this.discard(entry, keyId, path);
   }
 

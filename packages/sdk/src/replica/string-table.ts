@@ -60,8 +60,14 @@ export class StringTable {
     return this.rows.words[COUNT]!;
   }
 
+  /** It never falls. */
+  get highestId(): number {
+    return this.rows.length / ROW - 1;
+  }
+
   find(text: string): number {
-    return this.index[text] ?? (this.isFullyIndexed ? NO_ID : this.probe(text));
+    const id = this.index[text];
+    return id !== undefined ? id : this.probe(text);
   }
 
   /** Adds a reference, and the string if it is new. */
@@ -128,7 +134,7 @@ export class StringTable {
   }
 
   private probe(text: string): number {
-    if (text.length > LIMITS.keyBytes) return NO_ID;
+    if (this.isFullyIndexed || text.length > LIMITS.keyBytes) return NO_ID;
     const hash = hashOf(text);
     const rows = this.rows.words;
     for (let id = this.buckets.words[this.bucketOf(hash)]!; id !== NO_ID; id = rows[id * ROW + NEXT]!) {

@@ -33,6 +33,8 @@ export const NO_ENTRY = 0;
 export class Query {
   /** The test that passes in each lane. */
   readonly lanes: number[];
+  /** The lanes packed into one word, for match lists. */
+  signature = 0;
   /** One bit for each ignored domain. */
   ignored = 0;
   changeSetCount = 0;

@@ -69,7 +69,7 @@ export function entryAt(words: Int32Array, root: Target, path: readonly Test[]):
 /** Which edges to follow in a lane: those with these tests, or all. */
 export type EdgeChoice = (lane: number, depth: number) => readonly Test[] | 'all';
 
-/** Lists the entries that the chosen edges reach. */
+/** Lists the entries that the chosen edges reach. Of two that can match one query, the better comes first. */
 export function collect(words: Int32Array, root: Target, choose: EdgeChoice): EntryIndex[] {
   const entries: EntryIndex[] = [];
   const visit = (target: Target, depth: number): void => {

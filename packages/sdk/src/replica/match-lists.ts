@@ -1,0 +1,177 @@
+import { Arena } from '../trie/arena.ts';
+import { type EntryIndex, LANE_BITS, LANE_MASK, NO_ENTRY, type Test } from '../trie/layout.ts';
+import { Memory, type Section } from '../trie/memory.ts';
+import { NO_ID } from './string-table.ts';
+
+/*
+ * A walk mispredicts a branch or two, and that is most of its time. So the first read of a narrow
+ * key unfolds its trie into a list that tests a whole pattern with one comparison (`lookup` and
+ * `catalog` benchmarks). Lists are no part of a snapshot, and a change to a key drops its list.
+ *
+ *   signature   one word with a field of bits for each lane's value id
+ *   list        [ mask, signature, entry ] ...    in order of precedence
+ *               [ 0, 0, entry or 0 ]              the default, which always matches
+ *
+ * Where many patterns have only the last lane, as translations have only a language, the list ends
+ * with [ 0, 0, -size ] and an entry for each id of that lane.
+ *
+ * Views that live long, such as one for each locale, also share a memo for their signature: the
+ * answer for each key id, plus one, or 0 until it is known. Reading it takes no branch at all.
+ */
+const ROW = 3;
+const MAX_ROWS = 24;
+const MIN_INDEXED_PATTERNS = 8;
+const MAX_INDEXED_BITS = 8;
+/** 8 MiB in all. */
+const MAX_MEMO_WORDS = 2 ** 21;
+const MIN_MEMO_WORDS = 256;
+/** A change to a key visits every memo. After this many visits they all go, so that no delta takes long. */
+const MAX_MEMO_VISITS = 2 ** 18;
+/** A key with more entries than this cannot have a list. */
+export const MAX_LISTED_ENTRIES: number = MAX_ROWS + 2 ** MAX_INDEXED_BITS;
+
+/** What `match` returns when the list must first be built, and when the trie must be walked. */
+export const UNLISTED = -1;
+export const UNLISTABLE = -2;
+
+export interface ListedPattern {
+  path: Test[];
+  entry: EntryIndex;
+}
+
+export class MatchLists {
+  /** By lane. The last lane has the lowest bits. */
+  private widths: number[] = [];
+  private shifts: number[] = [];
+  private lastLaneMask = 0;
+  private arena!: Arena;
+  private lists!: Section;
+  /** By key id: where its list starts, 0 if it has none yet, or `UNLISTABLE`. */
+  private starts!: Section;
+  private readonly memos = new Map<number, Int32Array>();
+  private memoWords = 0;
+  private memoVisits = 0;
+  private readonly voidQueries: () => void;
+
+  /** `voidQueries` is called when signatures and memos that were handed out no longer hold. */
+  constructor(voidQueries: () => void) {
+    this.voidQueries = voidQueries;
+  }
+
+  /** Gives each lane the bits that its highest id needs, as far as they go round. All lists go if that changes. */
+  fit(highestIds: readonly number[]): void {
+    const widths = highestIds.map((id) => 32 - Math.clz32(id));
+    for (let excess = widths.reduce((sum, width) => sum + width, 0) - 32; excess > 0; excess--) {
+      widths[widths.indexOf(Math.max(...widths))]!--;
+    }
+    if (this.arena && widths.every((width, lane) => width === this.widths[lane])) return;
+    const memory = new Memory();
+    this.widths = widths;
+    this.shifts = widths.map((_, lane) => widths.slice(lane + 1).reduce((sum, width) => sum + width, 0));
+    this.lastLaneMask = (1 << (widths.at(-1) ?? 0)) - 1;
+    this.arena = new Arena(memory);
+    this.lists = this.arena.section;
+    this.starts = memory.claim(1);
+    this.dropMemos();
+  }
+
+  /** An id too wide for its field counts as none, since no listed pattern has it. */
+  field(lane: number, id: number): number {
+    return id >> this.widths[lane]! === 0 ? id << this.shifts[lane]! : 0;
+  }
+
+  signatureOf(lanes: readonly Test[]): number {
+    let signature = 0;
+    for (let lane = 0; lane < lanes.length; lane++) signature |= this.field(lane, lanes[lane]! >> LANE_BITS);
+    return signature;
+  }
+
+  /** The best live entry, or `NO_ENTRY`, `UNLISTED` or `UNLISTABLE`. */
+  match(keyId: number, signature: number): number {
+    if (keyId === NO_ID) return NO_ENTRY;
+    const starts = this.starts.words;
+    const start = keyId < starts.length ? starts[keyId]! : 0;
+    if (start <= 0) return start === 0 ? UNLISTED : UNLISTABLE;
+    const { words } = this.lists;
+    let row = start;
+    while ((signature & words[row]!) !== words[row + 1]) row += ROW;
+    const entry = words[row + 2]!;
+    return entry >= 0 ? entry : words[row + ROW + (signature & this.lastLaneMask)]!;
+  }
+
+  /** Nothing once the space for memos is used up. */
+  memoFor(signature: number, highestKeyId: number): Int32Array | undefined {
+    const size = Math.max(MIN_MEMO_WORDS, highestKeyId + (highestKeyId >> 3) + 1);
+    if (!this.memos.has(signature) && this.memoWords + size <= MAX_MEMO_WORDS) {
+      this.memos.set(signature, new Int32Array(size));
+      this.memoWords += size;
+    }
+    return this.memos.get(signature);
+  }
+
+  /** Like `match`, but looks in a memo first. */
+  recall(memo: Int32Array, keyId: number, signature: number): number {
+    if (keyId >= memo.length) return this.match(keyId, signature);
+    const known = memo[keyId]!;
+    if (known !== 0) return known - 1;
+    const entry = this.match(keyId, signature);
+    if (entry >= 0) memo[keyId] = entry + 1;
+    return entry;
+  }
+
+  /** Takes a key's live patterns in order of precedence, or nothing if they are too many. */
+  build(keyId: number, patterns: readonly ListedPattern[] | undefined): void {
+    const list = patterns && this.unfold(patterns);
+    const start = list ? this.arena.allocate(list.length) : UNLISTABLE;
+    if (list) this.lists.words.set(list, start);
+    this.starts.extendTo(keyId + 1);
+    this.starts.words[keyId] = start;
+  }
+
+  drop(keyId: number): void {
+    if (keyId >= this.starts.length) return;
+    const start = this.starts.words[keyId]!;
+    this.starts.words[keyId] = 0;
+    if (start <= 0) return;
+    for (const memo of this.memos.values()) if (keyId < memo.length) memo[keyId] = 0;
+    this.memoVisits += this.memos.size;
+    if (this.memoVisits > MAX_MEMO_VISITS) this.dropMemos();
+    const { words } = this.lists;
+    let last = start;
+    while (words[last] !== 0) last += ROW;
+    this.arena.free(start, last + ROW - start + Math.max(0, -words[last + 2]!));
+  }
+
+  private dropMemos(): void {
+    this.memos.clear();
+    this.memoWords = 0;
+    this.memoVisits = 0;
+    this.voidQueries();
+  }
+
+  private unfold(patterns: readonly ListedPattern[]): number[] | undefined {
+    const rows: [mask: number, signature: number, entry: EntryIndex][] = [];
+    let fallback = NO_ENTRY;
+    for (const { path, entry } of patterns) {
+      let mask = 0;
+      let signature = 0;
+      for (const test of path) {
+        const width = this.widths[test & LANE_MASK]!;
+        const shift = this.shifts[test & LANE_MASK]!;
+        if ((test >> LANE_BITS) >> width !== 0) return undefined;
+        mask |= ((1 << width) - 1) << shift;
+        signature |= (test >> LANE_BITS) << shift;
+      }
+      if (mask === 0) fallback = entry;
+      else rows.push([mask, signature, entry]);
+    }
+    const last = rows.filter(([mask]) => mask === this.lastLaneMask);
+    const isIndexed = last.length >= MIN_INDEXED_PATTERNS && this.lastLaneMask < 2 ** MAX_INDEXED_BITS;
+    const compared = isIndexed ? rows.slice(0, -last.length) : rows;
+    if (compared.length > MAX_ROWS) return undefined;
+    if (!isIndexed) return [...compared.flat(), 0, 0, fallback];
+    const byId = new Array<EntryIndex>(this.lastLaneMask + 1).fill(fallback);
+    for (const [, id, entry] of last) byId[id] = entry;
+    return [...compared.flat(), 0, 0, -byId.length, ...byId];
+  }
+}

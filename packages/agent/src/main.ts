@@ -1,10 +1,12 @@
-import { toKeyfallError } from '@keyfall/sdk/internal';
-import { Command } from 'commander';
-import { addAgentCommands } from './interfaces/cli/agent.ts';
+import { createProgram, reportFailure } from './interfaces/cli/program.ts';
 
-const program = new Command('keyfall');
-addAgentCommands(program);
-await program.parseAsync().catch((error: unknown) => {
-  console.error(`keyfall: ${toKeyfallError(error).message}`);
-  process.exitCode = 2;
-});
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : reportFailure(error)),
+);
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = reportFailure(error);
+}

@@ -17,6 +17,7 @@ export {
   type DomainDefinition,
   domainNamed,
   parseDomains,
+  parseDomainValue,
   sameDomains,
 } from './model/domains.ts';
 export {
@@ -42,6 +43,7 @@ export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from
 export { runInSlices, type Steps } from './model/steps.ts';
 export { encodeValue, type Json } from './model/values.ts';
 export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
+export { readHistory } from './protocol/history.ts';
 export { Link } from './protocol/link.ts';
 export {
   type AgentMessage,

@@ -9,6 +9,7 @@ import type { Entry } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
 import type { Pattern } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
+import { readHistory } from '../protocol/history.ts';
 import type { HistoryRecord } from '../protocol/messages.ts';
 import { type MapBackedDomainResolver, parseQuery, type Resolver } from '../read/domain-resolver.ts';
 import { type Explanation, explain } from '../read/explain.ts';
@@ -234,21 +235,10 @@ export class KeyValueResolver {
   async history(key: string, options?: { limit?: number }): Promise<HistoryRecord[]> {
     this.writer.checkOpen();
     const { limit = Number.MAX_SAFE_INTEGER } = checkOptions('history', options, ['limit']);
-    const wanted = Math.floor(checkCount('limit', limit));
-    const history: HistoryRecord[] = [];
-    let before: string | undefined;
-    do {
-      const { records, next } = await this.backend.history(checkKey(key), wanted - history.length, before);
-      for (const { time, expiresAt, ...record } of records) {
-        history.push({
-          ...record,
-          time: new Date(time),
-          ...(expiresAt && { expiresAt: new Date(expiresAt) }),
-        });
-      }
-      before = next;
-    } while (before !== undefined && history.length < wanted);
-    return history;
+    checkKey(key);
+    return readHistory(Math.floor(checkCount('limit', limit)), (rest, before) =>
+      this.backend.history(key, rest, before),
+    );
   }
 
   async description(key: string): Promise<string | undefined> {

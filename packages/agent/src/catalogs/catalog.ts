@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Json } from '@keyfall/sdk';
+import { checkKey, encodeValue, KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
+import type { Collector } from './formats/format.ts';
+import type { Locale } from './locale.ts';
+import { describePlace, type Place } from './place.ts';
+
+export interface CatalogEntry {
+  value: Json;
+  /** The length of the value as JSON. */
+  size: number;
+  place: Place;
+}
+
+/** The texts of one locale, from any number of files. */
+export class Catalog implements Collector {
+  readonly locale: Locale;
+  readonly files: string[] = [];
+  readonly entries: Map<string, CatalogEntry> = new Map();
+  gaps = 0;
+
+  constructor(locale: Locale) {
+    this.locale = locale;
+  }
+
+  add(key: string, value: Json, place: Place): void {
+    const earlier = this.entries.get(key);
+    if (!earlier) {
+      this.entries.set(key, { value, size: checkedSize(key, value, place), place });
+    } else if (!isDeepStrictEqual(earlier.value, value)) {
+      throw new KeyfallError(
+        'INVALID_FILE',
+        `The key ${quote(key)} has one text at ${describePlace(earlier.place)} and another at ${describePlace(place)}. Keep one.`,
+      );
+    }
+  }
+
+  addGap(): void {
+    this.gaps++;
+  }
+}
+
+/** The agent checks these limits too, but cannot say where in a file one is broken. */
+function checkedSize(key: string, value: Json, place: Place): number {
+  try {
+    return encodeValue(checkKey(key), value).length;
+  } catch (error) {
+    const { code, message } = toKeyfallError(error);
+    throw new KeyfallError(code, `${describePlace(place)}: ${message}`);
+  }
+}

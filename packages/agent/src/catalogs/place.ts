@@ -1,0 +1,16 @@
+import { KeyfallError } from '@keyfall/sdk/internal';
+
+/** A spot in a file. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export function describePlace({ file, line, column }: Place): string {
+  return `${file}, line ${line}, column ${column}`;
+}
+
+export function invalidAt(place: Place, problem: string): KeyfallError {
+  return new KeyfallError('INVALID_FILE', `${describePlace(place)}: ${problem}`);
+}

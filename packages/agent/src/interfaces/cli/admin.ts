@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import {
+  checkNamespace,
+  DEFAULT_TIMEOUT_MS,
+  KeyfallError,
+  Link,
+  outcomeUnknown,
+  quote,
+  resolveSocketPath,
+} from '@keyfall/sdk/internal';
+import type { NamespaceSummary } from '../../operations/namespaces.ts';
+import type { AgentMethods, WriteEnvelope } from '../socket/methods.ts';
+import { actorOf, type WriteOptions } from './options.ts';
+
+type Method = keyof AgentMethods;
+type Params<Name extends Method> = AgentMethods[Name]['params'];
+type Result<Name extends Method> = AgentMethods[Name]['result'];
+type WriteMethod = { [Name in Method]: Params<Name> extends WriteEnvelope ? Name : never }[Method];
+
+/** For work that grows with the namespace. An agent that freezes is noticed long before. */
+export const BULK_TIMEOUT_MS = 30 * 60_000;
+/** The agent answers a write by its deadline, and its answer says more than a timeout could. */
+const ANSWER_GRACE_MS = 1000;
+
+/** Typed calls over one connection. It never retries: a person or a script decides that. */
+export class AgentClient {
+  readonly path: string;
+  private readonly link: Link;
+  private readonly message: string | undefined;
+
+  constructor(path: string, link: Link, message: string | undefined) {
+    this.path = path;
+    this.link = link;
+    this.message = message;
+  }
+
+  async call<Name extends Method>(
+    method: Name,
+    params: Params<Name>,
+    timeoutMs: number = DEFAULT_TIMEOUT_MS,
+  ): Promise<Result<Name>> {
+    const silence = `The agent at ${this.path} did not answer within ${timeoutMs / 1000} seconds. Check that it is not suspended, and read its log.`;
+    const timer = setTimeout(
+      () => this.link.close(new KeyfallError('AGENT_UNAVAILABLE', silence)),
+      timeoutMs,
+    );
+    try {
+      return (await this.link.call(method, JSON.stringify(params))) as Result<Name>;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Adds the request id, the deadline and the command's `--message`. */
+  write<Name extends WriteMethod>(
+    method: Name,
+    params: Omit<Params<Name>, 'requestId' | 'deadline' | 'message'>,
+    timeoutMs: number = DEFAULT_TIMEOUT_MS,
+  ): Promise<Result<Name>> {
+    const envelope = { requestId: randomUUID(), deadline: Date.now() + timeoutMs, message: this.message };
+    return this.change(method, { ...params, ...envelope } as Params<Name>, timeoutMs + ANSWER_GRACE_MS);
+  }
+
+  /** A call that may have taken effect even if its answer is lost. */
+  async change<Name extends Method>(
+    method: Name,
+    params: Params<Name>,
+    timeoutMs?: number,
+  ): Promise<Result<Name>> {
+    if (this.link.closedBy) throw this.link.closedBy;
+    return this.call(method, params, timeoutMs).catch((error: KeyfallError) => {
+      throw error === this.link.closedBy ? outcomeUnknown(error) : error;
+    });
+  }
+
+  async findNamespace(name: string): Promise<NamespaceSummary | undefined> {
+    checkNamespace(name);
+    return (await this.call('namespaces', {})).find((each) => each.name === name);
+  }
+
+  async namespace(name: string): Promise<NamespaceSummary> {
+    const found = await this.findNamespace(name);
+    if (found) return found;
+    throw new KeyfallError(
+      'UNKNOWN_NAMESPACE',
+      `There is no namespace ${quote(name)}. See "keyfall namespace list", or make it with "keyfall namespace create ${name}".`,
+    );
+  }
+}
+
+/** Connects, or fails at once if no agent listens, and disconnects when the work is done. */
+export async function withAgent<Outcome>(
+  options: WriteOptions,
+  work: (agent: AgentClient) => Promise<Outcome>,
+): Promise<Outcome> {
+  const path = resolveSocketPath(options.socket, options.dataDir);
+  const actor = actorOf(options);
+  const link = await new Promise<Link>((resolve, reject) => {
+    const opening: Link = new Link(path, actor, { onClose: reject });
+    opening.socket.once('connect', () => resolve(opening));
+  });
+  try {
+    return await work(new AgentClient(path, link, options.message));
+  } finally {
+    link.close();
+  }
+}

@@ -1,0 +1,106 @@
+import {
+  type Domain,
+  type Json,
+  type KeyValueResolver,
+  MapBackedDomainResolver,
+  type Pattern,
+} from '@keyfall/sdk';
+import { domainNamed, KeyfallError, parseDomains, quote } from '@keyfall/sdk/internal';
+
+export function usageError(message: string): KeyfallError {
+  return new KeyfallError('INVALID_ARGUMENT', message);
+}
+
+/** Reads words such as `language=de`. The first `=` splits each. */
+export function parsePairs(words: readonly string[], form = 'domain=value'): Map<string, string> {
+  const pairs = new Map<string, string>();
+  for (const word of words) {
+    const split = word.indexOf('=');
+    if (split < 1) {
+      throw usageError(`${quote(word)} is not of the form ${form}. Put text with spaces in quotes.`);
+    }
+    const name = word.slice(0, split);
+    if (pairs.has(name)) throw usageError(`${quote(name)} is given twice. Keep one.`);
+    pairs.set(name, word.slice(split + 1));
+  }
+  return pairs;
+}
+
+/** An option that takes several names also swallows the pairs that follow it. This hands them back. */
+export function separatePairs(words: readonly string[] = []): { names: string[]; pairs: string[] } {
+  const isPair = (word: string, index: number): boolean => index > 0 && word.includes('=');
+  return { names: words.filter((word, index) => !isPair(word, index)), pairs: words.filter(isPair) };
+}
+
+export function namesDomain(word: string, resolver: KeyValueResolver): boolean {
+  return resolver.domains.some((domain) => word.startsWith(`${domain}=`));
+}
+
+/** The pattern of a write, as an option to spread. It is absent only if the user gave none. */
+export function patternOption(words: readonly string[], text: string | undefined): { pattern?: Pattern } {
+  const pairs = parsePairs(words);
+  if (pairs.size === 0) return text === undefined ? {} : { pattern: text };
+  if (text !== undefined) throw usageError('Give the pattern as --pattern or as domain=value, not as both.');
+  for (const [name, value] of pairs) {
+    if (value !== '') continue;
+    throw new KeyfallError(
+      'INVALID_PATTERN',
+      `${quote(`${name}=`)} has an empty value. Give one, or leave the domain out to cover every value.`,
+    );
+  }
+  return { pattern: Object.fromEntries(pairs) };
+}
+
+export interface QueryOptions {
+  query?: string;
+  changeSet?: string[];
+}
+
+/** The domain resolver of a read. Unlike a program's, it refuses a name that is no domain. */
+export function parseQuery(
+  resolver: KeyValueResolver,
+  words: readonly string[],
+  { query, changeSet }: QueryOptions,
+): MapBackedDomainResolver {
+  const { names, pairs: trailing } = separatePairs(changeSet);
+  const pairs = parsePairs([...words, ...trailing]);
+  if (query !== undefined && pairs.size > 0) {
+    throw usageError('Give the query as --query or as domain=value, not as both.');
+  }
+  const context = query === undefined ? new MapBackedDomainResolver() : resolver.resolverFor(query);
+  for (const [name, value] of pairs) context.set(domainNamed(resolver.domainDefinitions, name).name, value);
+  return context.addActiveChangeSets(...names);
+}
+
+/** Reads words such as `partner` and `language:ignoreCase`. */
+export function parseDomainWords(words: readonly string[]): readonly Domain[] {
+  return parseDomains(
+    words.map((word) => {
+      const [name, ...settings] = word.split(':');
+      if (settings.length > 0 && settings.join(':') !== 'ignoreCase') {
+        throw new KeyfallError(
+          'INVALID_DOMAIN',
+          `${quote(word)} is no domain. Write NAME or NAME:ignoreCase.`,
+        );
+      }
+      return { name, ignoreCase: settings.length > 0 };
+    }),
+  );
+}
+
+export function formatDomains(domains: readonly Domain[]): string {
+  return (
+    domains.map(({ name, ignoreCase }) => (ignoreCase ? `${name}:ignoreCase` : name)).join(' ') || 'none'
+  );
+}
+
+/** `source` names the text in an error. The parser loads only for the commands that need it. */
+export async function parseJsonText(text: string, source: string): Promise<Json> {
+  const { parseJson, startOf } = await import('../../catalogs/formats/json-syntax.ts');
+  return parseJson(text, startOf(source));
+}
+
+/** The SDK refuses an option that is present but undefined. */
+export function defined<Options extends object>(options: Options): Options {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
+}

@@ -1,0 +1,110 @@
+import type { Entry, Json } from '@keyfall/sdk';
+import { quote } from '@keyfall/sdk/internal';
+import type { Command } from 'commander';
+import { usageError } from '../arguments.ts';
+import { confirm, previewEntries } from '../confirm.ts';
+import {
+  type DestructiveOptions,
+  destructiveCommand,
+  type ReadOptions,
+  readCommand,
+  type WriteOptions,
+  writeCommand,
+} from '../options.ts';
+import { countEntries, note, print, printData } from '../output.ts';
+import { readAgent, readNamespace, withNamespace } from '../session.ts';
+import { table, valueCell } from '../table.ts';
+
+interface Difference {
+  action: 'create' | 'update' | 'same';
+  key: string;
+  pattern: string;
+  live?: Json | undefined;
+  staged: Json;
+}
+
+export function addChangeSetCommands(program: Command): void {
+  const group = program.command('changeset').description('review, publish or discard staged edits');
+  readCommand(group, 'list <namespace>', 'list the change sets').action(list);
+  readCommand(group, 'diff <namespace> <name>', 'compare the staged entries with the live ones').action(diff);
+  writeCommand(group, 'publish <namespace> <name>', 'make the staged entries live, all at once')
+    .option('--force', 'even if a live entry changed after it was staged')
+    .action(publish);
+  destructiveCommand(group, 'discard <namespace> <name>', 'delete the staged entries').action(discard);
+}
+
+function list(namespace: string, options: ReadOptions): Promise<void> {
+  return readAgent(options, async (agent) => {
+    const { changeSets } = await agent.namespace(namespace);
+    if (changeSets.length === 0 && !options.json) note('There is no change set.');
+    await printData(options, changeSets, () =>
+      table(changeSets, { NAME: ({ name }) => name, ENTRIES: ({ entries }) => entries }),
+    );
+  });
+}
+
+function diff(namespace: string, name: string, options: ReadOptions): Promise<void> {
+  return readNamespace(namespace, options, (resolver) => {
+    const entries = resolver.fetch('*');
+    const staged = stagedIn(entries, namespace, name);
+    const keys = new Set(staged.map(({ key }) => key));
+    const live = new Map(
+      entries
+        .filter((entry) => !entry.changeSet && keys.has(entry.key))
+        .map((entry) => [placeOf(entry), entry.value]),
+    );
+    const differences = staged.map((entry) => compare(entry, live.get(placeOf(entry))));
+    return printData(options, differences, () =>
+      table(differences, {
+        ACTION: ({ action }) => action,
+        KEY: ({ key }) => key,
+        PATTERN: ({ pattern }) => pattern,
+        LIVE: (each) => valueCell(each.live),
+        STAGED: (each) => valueCell(each.staged),
+      }),
+    );
+  });
+}
+
+function publish(
+  namespace: string,
+  name: string,
+  options: WriteOptions & { force?: boolean },
+): Promise<void> {
+  return withNamespace(namespace, options, async (resolver) => {
+    await resolver.sync();
+    const { length } = stagedIn(resolver.fetch('*'), namespace, name);
+    const { revision } = await resolver.publishChangeSet(name, {
+      force: options.force,
+      message: options.message,
+    });
+    await print(`Published ${countEntries(length)} from ${quote(name)}: revision ${revision}`);
+  });
+}
+
+function discard(namespace: string, name: string, options: DestructiveOptions): Promise<void> {
+  return withNamespace(namespace, options, async (resolver) => {
+    await resolver.sync();
+    const staged = stagedIn(resolver.fetch('*'), namespace, name);
+    const what = `${countEntries(staged.length)} staged in ${quote(name)}`;
+    await confirm(options, `discard ${what}`, previewEntries(staged));
+    const { revision } = await resolver.deleteChangeSet(name, { message: options.message });
+    await print(`Discarded ${what}: revision ${revision}`);
+  });
+}
+
+/** A misspelt name must not look like a successful release. */
+function stagedIn(entries: readonly Entry[], namespace: string, name: string): Entry[] {
+  const staged = entries.filter(({ changeSet }) => changeSet === name);
+  if (staged.length > 0) return staged;
+  throw usageError(`There is no change set ${quote(name)}. See "keyfall changeset list ${namespace}".`);
+}
+
+function placeOf({ key, pattern }: Entry): string {
+  return `${key}\0${pattern}`;
+}
+
+function compare({ key, pattern, value: staged }: Entry, live: Json | undefined): Difference {
+  const isSame = JSON.stringify(live) === JSON.stringify(staged);
+  return { action: live === undefined ? 'create' : isSame ? 'same' : 'update', key, pattern, live, staged };
+}

@@ -1,0 +1,101 @@
+import type { Committed, Entry, KeyValueResolver, Pattern } from '@keyfall/sdk';
+import { checkKey, formatPattern, parsePattern, quote } from '@keyfall/sdk/internal';
+import { type Command, Option } from 'commander';
+import { defined, namesDomain, patternOption, usageError } from '../arguments.ts';
+import { confirm, previewEntries } from '../confirm.ts';
+import { type DestructiveOptions, destructiveCommand, textOption } from '../options.ts';
+import { countEntries, print } from '../output.ts';
+import { withNamespace } from '../session.ts';
+
+interface DeleteOptions extends DestructiveOptions {
+  pattern?: string;
+  changeSet?: string;
+  ifVersion?: string;
+  allPatterns?: boolean;
+  glob?: string;
+}
+
+/** What one form of the command would delete, and the write that does it. */
+interface Deletion {
+  entries: Entry[];
+  /** Follows "entries" in a message. */
+  scope: string;
+  run(): Promise<Committed>;
+}
+
+export function addDeleteCommand(program: Command): void {
+  const ofOneEntry = ['changeSet', 'ifVersion'];
+  destructiveCommand(
+    program,
+    'delete <namespace> [key] [domain=value...]',
+    'delete an entry, a key or a glob',
+  )
+    .addOption(textOption('--pattern <pattern>', "the pattern as text, such as 'de|DE'"))
+    .addOption(textOption('--change-set <name>', 'delete the entry that is staged in this change set'))
+    .addOption(textOption('--if-version <version>', 'only if the entry is still at this version'))
+    .addOption(
+      new Option('--all-patterns', 'every entry of the key').conflicts([...ofOneEntry, 'pattern', 'glob']),
+    )
+    .addOption(
+      textOption('--glob <glob>', "every key under a glob such as 'invoices/*'").conflicts(ofOneEntry),
+    )
+    .action(remove);
+}
+
+function remove(
+  namespace: string,
+  key: string | undefined,
+  pairs: string[],
+  options: DeleteOptions,
+): Promise<void> {
+  return withNamespace(namespace, options, async (resolver) => {
+    await resolver.sync();
+    const { entries, scope, run } = chooseDeletion(resolver, key, pairs, options);
+    const what = `${countEntries(entries.length)} ${scope}`;
+    if (entries.length > 0) await confirm(options, `delete ${what}`, previewEntries(entries));
+    // A condition on a missing entry must still fail.
+    else if (!options.ifVersion) return print(`Nothing to delete: there is no entry ${scope}.`);
+    const { revision } = await run();
+    return print(`Deleted ${what}: revision ${revision}`);
+  });
+}
+
+function chooseDeletion(
+  resolver: KeyValueResolver,
+  key: string | undefined,
+  pairs: string[],
+  options: DeleteOptions,
+): Deletion {
+  const { glob, changeSet, ifVersion, message } = options;
+  if (glob !== undefined) {
+    if (key !== undefined && !namesDomain(key, resolver)) {
+      throw usageError('Give a key or --glob, not both. Put the glob in quotes, or the shell expands it.');
+    }
+    const { pattern } = patternOption(key === undefined ? [] : [key, ...pairs], options.pattern);
+    const text = pattern && patternText(resolver, pattern);
+    return {
+      entries: resolver.fetch(glob).filter((entry) => !text || entry.pattern === text),
+      scope: `under ${quote(glob)}${text ? ` with the pattern ${quote(text)}` : ''}`,
+      run: () => resolver.deleteAll(glob, defined({ pattern, message })),
+    };
+  }
+  if (key === undefined) throw usageError('Name the key to delete, or give --glob.');
+  // A view of the key alone: `fetch` would read a trailing * as a glob.
+  const { winner, losers } = resolver.explain(checkKey(key));
+  const entries = winner ? [winner, ...losers] : losers;
+  if (options.allPatterns) {
+    if (pairs.length > 0) throw usageError('Give a pattern or --all-patterns, not both.');
+    return { entries, scope: `of ${quote(key)}`, run: () => resolver.deleteKey(key, { message }) };
+  }
+  const { pattern = '*' } = patternOption(pairs, options.pattern);
+  const text = patternText(resolver, pattern);
+  return {
+    entries: entries.filter((entry) => entry.pattern === text && entry.changeSet === changeSet),
+    scope: `of ${quote(key)} with the pattern ${quote(text)}${changeSet ? ` in ${quote(changeSet)}` : ''}`,
+    run: () => resolver.delete(key, defined({ pattern, changeSet, ifVersion, message })),
+  };
+}
+
+function patternText({ domainDefinitions }: KeyValueResolver, pattern: Pattern): string {
+  return formatPattern(parsePattern(pattern, domainDefinitions), domainDefinitions);
+}

@@ -1,0 +1,105 @@
+import type { HistoryRecord } from '@keyfall/sdk';
+import { checkKey, quote, readHistory } from '@keyfall/sdk/internal';
+import type { Command } from 'commander';
+import type { RollbackPreview } from '../../../operations/rollback.ts';
+import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
+import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
+import {
+  countOption,
+  type DestructiveOptions,
+  destructiveCommand,
+  jsonOption,
+  type ReadOptions,
+  readCommand,
+} from '../options.ts';
+import { countEntries, note, printData } from '../output.ts';
+import { readAgent } from '../session.ts';
+import { ADDRESS_COLUMNS, jsonCell, table, timeCell, valueCell } from '../table.ts';
+
+type RollbackOptions = DestructiveOptions & ReadOptions & { to: number; dryRun?: boolean };
+
+const DEFAULT_LIMIT = 50;
+const DRY_RUN_ROWS = 1000;
+
+export function addHistoryCommands(program: Command): void {
+  readCommand(program, 'history <namespace> [key]', 'show the changes to a key or a namespace, newest first')
+    .addOption(countOption('--limit <count>', `show at most this many (default: ${DEFAULT_LIMIT})`))
+    .action(history);
+  destructiveCommand(
+    program,
+    'rollback <namespace> [key]',
+    'return a key or a namespace to an earlier revision',
+  )
+    .addOption(countOption('--to <revision>', 'the revision, as history shows it', 0).makeOptionMandatory())
+    .option('--dry-run', 'only show what would change')
+    .addOption(jsonOption())
+    .action(rollback);
+}
+
+function history(
+  namespace: string,
+  key: string | undefined,
+  options: ReadOptions & { limit?: number },
+): Promise<void> {
+  const { limit = DEFAULT_LIMIT } = options;
+  if (key !== undefined) checkKey(key);
+  return readAgent(options, async (agent) => {
+    // One record beyond the limit tells whether there are more.
+    const found = await readHistory(limit + 1, (rest, before) =>
+      agent.call('history', { namespace, key, limit: rest, before }),
+    );
+    const records = found.slice(0, limit);
+    if (records.length === 0 && !options.json) note('There is no recorded change.');
+    await printData(options, records, () => historyTable(records));
+    if (found.length > limit && options.limit === undefined)
+      note('There are older changes. Raise --limit to see them.');
+  });
+}
+
+function historyTable(records: HistoryRecord[]): Iterable<string> {
+  return table(records, {
+    REVISION: ({ revision }) => revision,
+    TIME: ({ time }) => timeCell(time),
+    ACTOR: ({ actor }) => actor,
+    ACTION: ({ action }) => action,
+    ...ADDRESS_COLUMNS,
+    OLD: ({ oldValue }) => valueCell(oldValue),
+    NEW: ({ newValue }) => valueCell(newValue),
+    MESSAGE: ({ message }) => message,
+  });
+}
+
+function rollback(namespace: string, key: string | undefined, options: RollbackOptions): Promise<void> {
+  // An empty key must not widen the rollback to the whole namespace.
+  if (key !== undefined) checkKey(key);
+  const target = { namespace, key, revision: options.to };
+  const what = key === undefined ? `the namespace ${quote(namespace)}` : `the key ${quote(key)}`;
+  return withAgent(options, async (agent) => {
+    const limit = options.dryRun ? DRY_RUN_ROWS : PREVIEW_ROWS;
+    const preview = await agent.call('previewRollback', { ...target, limit }, BULK_TIMEOUT_MS);
+    const { counts } = preview;
+    const total = counts.create + counts.update + counts.delete;
+    const action = `return ${what} to revision ${options.to} (${counts.create} to create, ${counts.update} to update, ${counts.delete} to delete)`;
+    const lines = [...previewTable(preview), ...remainder(total - preview.changes.length)];
+    if (options.dryRun) return printData(options, preview, () => [`This would ${action}.`, ...lines]);
+    if (total === 0) {
+      return printData(options, { changed: 0 }, () => [
+        `Nothing to roll back: ${what} is as it was at revision ${options.to}.`,
+      ]);
+    }
+    await confirm(options, action, lines);
+    const { revision, changed } = await agent.write('rollback', target, BULK_TIMEOUT_MS);
+    return printData(options, { revision, changed }, () => [
+      `Rolled back ${countEntries(changed)}: revision ${revision}`,
+    ]);
+  });
+}
+
+function previewTable({ changes }: RollbackPreview): Iterable<string> {
+  return table(changes, {
+    ACTION: ({ action }) => action,
+    ...ADDRESS_COLUMNS,
+    NOW: ({ currentJson }) => jsonCell(currentJson),
+    AFTER: ({ pastJson }) => jsonCell(pastJson),
+  });
+}

@@ -1,0 +1,149 @@
+import { domainNamed, parseDomainValue, quote } from '@keyfall/sdk/internal';
+import type { Command } from 'commander';
+import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
+import { formatDomains, parseDomainWords, parsePairs, separatePairs, usageError } from '../arguments.ts';
+import { confirm } from '../confirm.ts';
+import {
+  type DestructiveOptions,
+  destructiveCommand,
+  jsonOption,
+  type ReadOptions,
+  readCommand,
+  textOption,
+  type WriteOptions,
+  wordsOption,
+  writeCommand,
+} from '../options.ts';
+import { count, countEntries, note, print, printData } from '../output.ts';
+import { readAgent, withNamespace } from '../session.ts';
+import { fields, table } from '../table.ts';
+
+type ParentsOptions = WriteOptions & ReadOptions & { remove?: string[] };
+
+export function addNamespaceCommands(program: Command): void {
+  const group = program.command('namespace').description('manage namespaces and their domains');
+  writeCommand(
+    group,
+    'create <name> [domain...]',
+    'make a namespace; each domain is NAME or NAME:ignoreCase, and later ones bind more',
+  ).action(create);
+  readCommand(group, 'list', 'list the namespaces').action(list);
+  readCommand(group, 'show <name>', "show a namespace's domains and contents").action(show);
+  writeCommand(group, 'add-domains <name> <domain...>', 'add domains; no existing answer changes')
+    .addOption(textOption('--before <domain>', 'put them before this domain (default: at the end)'))
+    .action(addDomains);
+  writeCommand(
+    group,
+    'parents <name> <domain> [child=parent...]',
+    "print or edit the parents of a domain's values",
+  )
+    .addOption(wordsOption('--remove <child...>', 'take away the parent of these values'))
+    .addOption(jsonOption())
+    .action(parents);
+  destructiveCommand(group, 'delete <name>', 'delete a namespace and all that is in it').action(drop);
+}
+
+function create(namespace: string, words: string[], options: WriteOptions): Promise<void> {
+  const domains = parseDomainWords(words);
+  return withAgent(options, async (agent) => {
+    const existed = await agent.findNamespace(namespace);
+    await agent.write('createNamespace', { namespace, domains });
+    const outcome = existed
+      ? `The namespace ${quote(namespace)} exists already`
+      : `Created the namespace ${quote(namespace)}`;
+    await print(`${outcome}. Domains: ${formatDomains(domains)}`);
+  });
+}
+
+function list(options: ReadOptions): Promise<void> {
+  return readAgent(options, async (agent) => {
+    const namespaces = await agent.call('namespaces', {});
+    if (namespaces.length === 0 && !options.json) note('There is no namespace yet.');
+    await printData(options, namespaces, () =>
+      table(namespaces, {
+        NAME: ({ name }) => name,
+        KEYS: ({ keys }) => keys,
+        ENTRIES: ({ entries }) => entries,
+        DOMAINS: ({ domains }) => formatDomains(domains),
+      }),
+    );
+  });
+}
+
+function show(name: string, options: ReadOptions): Promise<void> {
+  return readAgent(options, async (agent) => {
+    const summary = await agent.namespace(name);
+    const parentCounts = summary.domains
+      .map((domain) => ({ name: domain.name, amount: Object.keys(domain.parents).length }))
+      .filter(({ amount }) => amount > 0);
+    await printData(options, summary, () =>
+      fields({
+        Name: name,
+        Domains: formatDomains(summary.domains),
+        Parents: parentCounts.map((each) => `${each.name} (${count(each.amount, 'value')})`).join(', '),
+        Keys: summary.keys,
+        Entries: summary.entries,
+        'Change sets': summary.changeSets
+          .map((each) => `${each.name} (${countEntries(each.entries)})`)
+          .join(', '),
+        Schemas: Object.keys(summary.schemas).join(', '),
+      }),
+    );
+  });
+}
+
+function addDomains(
+  name: string,
+  words: string[],
+  options: WriteOptions & { before?: string },
+): Promise<void> {
+  const domains = parseDomainWords(words);
+  return withNamespace(name, options, async (resolver) => {
+    await resolver.addDomains(domains, { before: options.before, message: options.message });
+    await print(`Domains: ${formatDomains(resolver.domainDefinitions)}`);
+  });
+}
+
+function parents(name: string, domainName: string, words: string[], options: ParentsOptions): Promise<void> {
+  const { names: removed, pairs } = separatePairs(options.remove);
+  const added = parsePairs([...words, ...pairs], 'child=parent');
+  if (added.size === 0 && removed.length === 0) {
+    return readAgent(options, async (agent) =>
+      printParents(domainNamed((await agent.namespace(name)).domains, domainName).parents, options),
+    );
+  }
+  return withNamespace(name, options, async (resolver) => {
+    await resolver.sync();
+    const domain = domainNamed(resolver.domainDefinitions, domainName);
+    const kept = new Map(Object.entries(domain.parents));
+    for (const child of removed) {
+      if (kept.delete(parseDomainValue(domain, child))) continue;
+      throw usageError(
+        `The ${domain.name} ${quote(child)} has no parent to remove. Run this without edits to see them.`,
+      );
+    }
+    for (const child of added.keys()) kept.delete(parseDomainValue(domain, child));
+    await resolver.setParents(domain.name, Object.fromEntries([...kept, ...added]), {
+      message: options.message,
+    });
+    await printParents(domainNamed(resolver.domainDefinitions, domainName).parents, options);
+  });
+}
+
+function printParents(byChild: Readonly<Record<string, string>>, options: ReadOptions): Promise<void> {
+  const pairs = Object.entries(byChild);
+  if (pairs.length === 0 && !options.json) note('No value of this domain has a parent.');
+  return printData(options, byChild, () =>
+    table(pairs, { VALUE: ([child]) => child, PARENT: ([, parent]) => parent }),
+  );
+}
+
+function drop(namespace: string, options: DestructiveOptions): Promise<void> {
+  return withAgent(options, async (agent) => {
+    const { entries } = await agent.namespace(namespace);
+    const what = `the namespace ${quote(namespace)} with its ${countEntries(entries)}`;
+    await confirm(options, `delete ${what}, which no rollback can undo`);
+    await agent.write('dropNamespace', { namespace }, BULK_TIMEOUT_MS);
+    await print(`Deleted ${what}.`);
+  });
+}

@@ -1,0 +1,95 @@
+import type { Entry, Explanation } from '@keyfall/sdk';
+import { checkKey, quote } from '@keyfall/sdk/internal';
+import type { Command } from 'commander';
+import { namesDomain, parseQuery, type QueryOptions } from '../arguments.ts';
+import { EXIT } from '../exit-codes.ts';
+import { type ReadOptions, readCommand, textOption, wordsOption } from '../options.ts';
+import { note, print, printData, printJson, printText, warn } from '../output.ts';
+import { readNamespace } from '../session.ts';
+import { ADDRESS_COLUMNS, fields, table, timeCell, valueCell } from '../table.ts';
+
+type LookupOptions = ReadOptions & QueryOptions;
+
+export function addReadCommands(program: Command): void {
+  const lookup = (name: string, description: string): Command =>
+    readCommand(program, `${name} <namespace> <key> [domain=value...]`, description)
+      .addOption(textOption('--query <query>', "the domains' values as text; 'en|UK||7' ignores the third"))
+      .addOption(wordsOption('--change-set <name...>', 'preview these change sets'));
+  lookup('get', 'print the value that applies').action(get);
+  lookup('explain', 'show which entry wins, and why the others lose').action(explain);
+  readCommand(program, 'list <namespace> [glob] [domain=value...]', 'list stored entries').action(list);
+}
+
+function get(namespace: string, key: string, pairs: string[], options: LookupOptions): Promise<void> {
+  return readNamespace(namespace, options, async (resolver) => {
+    const entry = resolver.getEntry(checkKey(key), parseQuery(resolver, pairs, options));
+    if (!entry) {
+      note(`No entry of ${quote(key)} matches.`);
+      process.exitCode = EXIT.negative;
+    } else if (options.json) await printJson(entry);
+    else if (typeof entry.value === 'string') await printText(entry.value);
+    else await print(JSON.stringify(entry.value));
+  });
+}
+
+function explain(namespace: string, key: string, pairs: string[], options: LookupOptions): Promise<void> {
+  return readNamespace(namespace, options, (resolver) => {
+    const explanation = resolver.explain(checkKey(key), parseQuery(resolver, pairs, options));
+    return printData(options, explanation, () => explanationLines(explanation));
+  });
+}
+
+function* explanationLines({ key, context, changeSets, winner, losers }: Explanation): Generator<string> {
+  const query = Object.entries(context).map(([name, value]) =>
+    value === null ? `${name} (ignored)` : `${name}=${value}`,
+  );
+  const nothing = losers.length > 0 ? 'none, since no entry matches' : 'none, since the key has no entries';
+  yield* fields({
+    Key: key,
+    Query: query.join(' ') || 'no domain is given',
+    'Change sets': changeSets.join(' '),
+    Value: winner ? valueCell(winner.value) : nothing,
+  });
+  const rows = [...(winner ? [{ ...winner, reason: 'wins', message: '' }] : []), ...losers];
+  if (rows.length > 0) yield '';
+  yield* table(rows, {
+    RESULT: ({ reason }) => reason,
+    PATTERN: ({ pattern }) => pattern,
+    'CHANGE SET': ({ changeSet }) => changeSet,
+    VALUE: ({ value }) => valueCell(value),
+    WHY: ({ message }) => message,
+  });
+}
+
+function list(namespace: string, first = '*', rest: string[], options: ReadOptions): Promise<void> {
+  return readNamespace(namespace, options, async (resolver, agent) => {
+    // The glob is optional, and a key may hold "=" too. A misspelt domain must not pass as an empty list.
+    const isPair =
+      namesDomain(first, resolver) || (/^[\w.-]+=/.test(first) && resolver.fetch(first).length === 0);
+    const [glob, pairs] = isPair ? ['*', [first, ...rest]] : [first, rest];
+    const entries = resolver.fetch(glob, pairs.length > 0 ? parseQuery(resolver, pairs, {}) : undefined);
+    // Descriptions are in the database only, and an outage should not hide the entries too.
+    const descriptions = new Map(
+      resolver.status === 'live'
+        ? await agent.call('descriptions', { namespace, glob }).catch(withoutDescriptions)
+        : [],
+    );
+    const rows = entries.map((entry): Entry & { description?: string } =>
+      descriptions.has(entry.key) ? { ...entry, description: descriptions.get(entry.key) } : entry,
+    );
+    if (rows.length === 0 && !options.json) note('No entry matches.');
+    await printData(options, rows, () =>
+      table(rows, {
+        ...ADDRESS_COLUMNS,
+        VALUE: ({ value }) => valueCell(value),
+        EXPIRES: ({ expiresAt }) => timeCell(expiresAt),
+        DESCRIPTION: ({ description }) => description,
+      }),
+    );
+  });
+}
+
+function withoutDescriptions(error: Error): [] {
+  warn(`Descriptions are left out. ${error.message}`);
+  return [];
+}

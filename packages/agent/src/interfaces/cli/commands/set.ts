@@ -1,0 +1,65 @@
+import { KeyfallError, quote } from '@keyfall/sdk/internal';
+import { type Command, Option } from 'commander';
+import { defined, namesDomain, parseJsonText, patternOption, usageError } from '../arguments.ts';
+import { countOption, noteOption, textOption, type WriteOptions, writeCommand } from '../options.ts';
+import { print } from '../output.ts';
+import { withNamespace } from '../session.ts';
+
+interface SetOptions extends WriteOptions {
+  pattern?: string;
+  json?: boolean;
+  changeSet?: string;
+  ttl?: number;
+  ifVersion?: string;
+  ifAbsent?: boolean;
+  description?: string;
+}
+
+export function addSetCommand(program: Command): void {
+  writeCommand(program, 'set <namespace> <key> <value> [domain=value...]', 'store a value under a pattern')
+    .addOption(textOption('--pattern <pattern>', "the pattern as text, such as 'de|DE' (default: *)"))
+    .option('--json', 'parse the value as JSON, where it would be a string')
+    .addOption(textOption('--change-set <name>', 'stage the value in this change set'))
+    .addOption(countOption('--ttl <seconds>', 'delete the entry after this time'))
+    .addOption(textOption('--if-version <version>', 'only if the entry is still at this version'))
+    .addOption(new Option('--if-absent', 'only if the entry does not exist').conflicts('ifVersion'))
+    .addOption(noteOption('--description <text>', 'describe the key; empty text removes its description'))
+    .action(set);
+}
+
+async function set(
+  namespace: string,
+  key: string,
+  text: string,
+  pairs: string[],
+  options: SetOptions,
+): Promise<void> {
+  const { changeSet, ttl, ifVersion, ifAbsent, description, message } = options;
+  const pattern = patternOption(pairs, options.pattern);
+  const value = options.json ? await parseValue(text) : text;
+  await withNamespace(namespace, options, async (resolver) => {
+    // An unset variable without quotes shifts the pattern into the value's place, and would hit the default.
+    if (!options.json && namesDomain(text, resolver)) {
+      throw usageError(
+        `The value is missing: ${quote(text)} is part of a pattern. To store such text, pass it in double quotes with --json.`,
+      );
+    }
+    const settings = defined({
+      ...pattern,
+      changeSet,
+      ttlSeconds: ttl,
+      ifVersion,
+      ifAbsent,
+      description,
+      message,
+    });
+    const { revision, version } = await resolver.set(key, value, settings);
+    await print(`${changeSet ? 'Staged' : 'Set'} ${quote(key)}: revision ${revision}, version ${version}`);
+  });
+}
+
+function parseValue(text: string): Promise<unknown> {
+  return parseJsonText(text, 'The value').catch((error: Error) => {
+    throw new KeyfallError('INVALID_VALUE', error.message);
+  });
+}

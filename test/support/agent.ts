@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { createDatabase, hasPostgres } from './postgres.ts';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+// Found by way of a package, because the benchmarks bundle this file into another folder.
+export const ROOT = join(createRequire(import.meta.url).resolve('@keyfall/agent/package.json'), '../../..');
 export const CLI = join(ROOT, 'packages/agent/bin/keyfall.js');
 
 /** A developer's own Keyfall settings must not steer the programs under test. */
@@ -28,7 +29,7 @@ export function temporaryFolder(): string {
 export function startNode(args: string[], { env = {}, cwd = ROOT } = {}) {
   const child = spawn(process.execPath, args, { cwd, env: { ...cleanEnvironment, ...env } });
   const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) {
+  for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {
       output[name] += text;
     });
@@ -71,7 +72,7 @@ export class TestAgent {
   readonly socket: string;
   readonly env: Record<string, string>;
   options: AgentOptions;
-  process?: ReturnType<typeof startNode>;
+  process!: ReturnType<typeof startNode>;
 
   constructor(options: AgentOptions = {}) {
     this.options = options;

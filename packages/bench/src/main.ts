@@ -1,15 +1,19 @@
 import { parseArgs } from 'node:util';
-import { caseLines, HEADING, hardware } from './harness/report.ts';
-import { runRounds } from './harness/rounds.ts';
-import { suites } from './suites/index.ts';
+import { caseLines, growthHeading, growthLines, HEADING, hardware } from './harness/report.ts';
+import { type Assignment, runRounds } from './harness/rounds.ts';
+import type { AnySuite, Case } from './harness/suite.ts';
+import { LEAST_LARGE_ENTRIES, SMALL_ENTRIES } from './stores/sizes.ts';
+import { readSuites, suites } from './suites/index.ts';
 import { REPORTING_SEED } from './workload/random.ts';
 
 const USAGE = `Usage: npm run bench -- [suite...] [options]
 
 ${suites.map(({ name, title }) => `  ${name.padEnd(18)}${title}`).join('\n')}
+  all               Every suite. With none named: ${readSuites.map(({ name }) => name).join(', ')}
 
   --case TEXT       Only cases whose name contains TEXT; may be repeated
   --contender TEXT  Only contenders whose name contains TEXT; may be repeated
+  --entries N       The large size in operations and system (default 1000000)
   --rounds N        Interleaved rounds for each case (default 5)
   --seed N          Seed of the workloads (default ${REPORTING_SEED}; tune on 1)`;
 
@@ -20,12 +24,42 @@ function positiveInteger(option: string, text: string): number {
 
 const passes = (name: string, filters?: string[]) => filters?.some((text) => name.includes(text)) ?? true;
 
+interface Settings {
+  seed: number;
+  entries: number;
+  rounds: number;
+}
+
+interface Run {
+  each: Case<never>;
+  assignments: Assignment[];
+}
+
+async function runSuite(suite: AnySuite, runs: Run[], { seed, entries, rounds }: Settings): Promise<void> {
+  const isGrowth = suite.layout === 'growth';
+  const fixture = await suite.open?.(seed, entries);
+  try {
+    console.log(isGrowth ? growthHeading(SMALL_ENTRIES, entries) : HEADING);
+    for (const { each, assignments } of runs) {
+      const measured = await runRounds(
+        assignments.map((assignment) => ({ ...assignment, shared: fixture?.shared })),
+        Math.min(rounds, each.coldRounds ?? rounds),
+        { warmUp: each.coldRounds === undefined },
+      );
+      console.log((isGrowth ? growthLines : caseLines)(each, measured).join('\n'));
+    }
+  } finally {
+    await fixture?.close();
+  }
+}
+
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
       case: { type: 'string', multiple: true },
       contender: { type: 'string', multiple: true },
+      entries: { type: 'string', default: '1000000' },
       rounds: { type: 'string', default: '5' },
       seed: { type: 'string', default: String(REPORTING_SEED) },
       help: { type: 'boolean', short: 'h' },
@@ -34,13 +68,18 @@ async function main(): Promise<void> {
   if (values.help) return console.log(USAGE);
   const rounds = positiveInteger('rounds', values.rounds);
   const seed = positiveInteger('seed', values.seed);
+  const entries = positiveInteger('entries', values.entries);
+  if (entries < LEAST_LARGE_ENTRIES || entries % 1000 !== 0) {
+    throw new Error(`--entries takes a multiple of 1000 from ${LEAST_LARGE_ENTRIES}, not ${entries}.`);
+  }
 
-  const named = positionals.map((wanted) => {
+  const named = positionals.flatMap((wanted) => {
+    if (wanted === 'all') return suites;
     const suite = suites.find(({ name }) => name === wanted);
     if (!suite) throw new Error(`There is no suite "${wanted}".\n\n${USAGE}`);
     return suite;
   });
-  const plan = (named.length > 0 ? named : suites).flatMap((suite) => {
+  const plan = (named.length > 0 ? [...new Set(named)] : readSuites).flatMap((suite) => {
     const runs = suite.cases.flatMap((each) => {
       const assignments = Object.keys(each.contenders)
         .filter((contender) => passes(each.name, values.case) && passes(contender, values.contender))
@@ -51,17 +90,12 @@ async function main(): Promise<void> {
   });
   if (plan.length === 0) throw new Error('Nothing matches --case and --contender. Try a shorter text.');
 
-  console.log(`${hardware()}\nSeed ${seed}, rounds ${rounds}`);
+  const sized = plan.some(({ suite }) => suite.open) ? `, large size ${entries.toLocaleString('en')}` : '';
+  console.log(`${hardware()}\nSeed ${seed}, rounds ${rounds}${sized}`);
   for (const { suite, runs } of plan) {
     console.log(`\n${suite.name}: ${suite.title}`);
-    if (suite.skipped) {
-      console.log(`Skipped: ${suite.skipped}`);
-      continue;
-    }
-    console.log(HEADING);
-    for (const { each, assignments } of runs) {
-      console.log(caseLines(each, await runRounds(assignments, rounds)).join('\n'));
-    }
+    if (suite.skipped) console.log(`Skipped: ${suite.skipped}`);
+    else await runSuite(suite, runs, { seed, entries, rounds });
   }
 }
 

@@ -7,7 +7,7 @@ const assignment: Assignment = JSON.parse(process.argv[2]!);
 const { cases } = suites.find(({ name }) => name === assignment.suite)!;
 const { contenders } = cases.find(({ name }) => name === assignment.case)!;
 
-const trial = await contenders[assignment.contender]!(assignment.seed);
+const trial = await contenders[assignment.contender]!(assignment.seed, assignment.shared as never);
 collectGarbage();
 
 process.on('message', async () => process.send!(await trial.measure()));

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 
 /** Contenders' processes are started with `--expose-gc`. */
@@ -17,4 +18,15 @@ export function bytesAllocatedBy(work: () => void): number {
     bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
   }
   return bytes;
+}
+
+/** The heap plus buffers, without garbage. */
+export async function bytesHeld(): Promise<number> {
+  // A buffer leaves the count only some time after the collection that found it dead.
+  for (let pass = 0; pass < 3; pass++) {
+    await setImmediate();
+    collectGarbage();
+  }
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 }

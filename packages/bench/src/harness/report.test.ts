@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judge, median } from './report.ts';
+import { growthLines, judge, median, percentile } from './report.ts';
 
 const figures = new Map([
   ['slow', 4000],
@@ -27,4 +27,21 @@ test('a ceiling is missed above it', () => {
 
 test('there is no verdict when a rival was left out', () => {
   expect(judge(1, { beside: ['slow', 'absent'], timesFaster: 20 }, figures).verdict).toBeUndefined();
+});
+
+test('a percentile is one of the values', () => {
+  const values = Array.from({ length: 500 }, (_, index) => 500 - index);
+  expect(percentile(values, 99)).toBe(495);
+  expect(percentile([7], 99)).toBe(7);
+});
+
+test('growth is flagged only past its target, and never where the job grows too', () => {
+  const line = (large, targets) => {
+    const rounds = new Map(Object.entries({ small: [[2]], large: [[large]] }));
+    return growthLines({ name: 'set', unit: 'ms', targets }, rounds)[0];
+  };
+  const flat = { large: { beside: ['small'], timesAsLong: 1.5 } };
+  expect(line(3, flat)).toMatch(/^set +2.00 ms +3.00 ms +1.50x$/);
+  expect(line(4, flat)).toMatch(/2.00x +GROWS/);
+  expect(line(2000, {})).toMatch(/1000.00x +whole namespace$/);
 });

@@ -1,4 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import { LARGE, SMALL } from '../contenders/names.ts';
 import type { Rounds } from './rounds.ts';
 import type { Case, Target } from './suite.ts';
 
@@ -13,6 +14,11 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
+/** The least value that at least `percent` of the values do not exceed. */
+export function percentile(values: number[], percent: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1]!;
+}
+
 export function hardware(): string {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
   const system = `${process.platform} ${process.arch}`;
@@ -22,7 +28,12 @@ export function hardware(): string {
 const verdictOf = (met: boolean) => (met ? 'met' : 'missed');
 
 /** There is no verdict unless every rival was measured: one that was filtered out may be the fastest. */
-export function judge(figure: number, target: Target, figures: Map<string, number>): Judgement {
+export function judge(
+  figure: number,
+  target: Target,
+  figures: Map<string, number>,
+  quantity = 'time',
+): Judgement {
   if ('below' in target) return { target: `< ${target.below}`, verdict: verdictOf(figure < target.below) };
 
   const rivals = target.beside.filter((name) => figures.has(name));
@@ -38,7 +49,7 @@ export function judge(figure: number, target: Target, figures: Map<string, numbe
       verdict: verdict(1 / timesAsLong >= target.timesFaster),
     };
   }
-  const ratio = `${timesAsLong.toFixed(2)}x the time of ${rival}`;
+  const ratio = `${timesAsLong.toFixed(2)}x the ${quantity} of ${rival}`;
   if (target.timesAsLong === undefined) return { ratio };
   return { ratio, target: `<= ${target.timesAsLong}x`, verdict: verdict(timesAsLong <= target.timesAsLong) };
 }
@@ -53,20 +64,45 @@ function line(name: string, contender: string, figure: string, spread: string, .
 export const HEADING = line('case', 'contender', 'median', 'spread', 'ratio', 'target', 'result');
 
 function amount(figure: number, unit: Case['unit']): string {
-  const digits = unit === 'bytes' ? 2 : 1;
+  const digits = unit === 'bytes' || unit === 'ms' ? 2 : 1;
   return `${figure.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits })} ${unit}`;
 }
 
 /** A line for each contender. The spread is the range of its rounds, as a share of their median. */
-export function caseLines({ name, unit, targets }: Case, rounds: Rounds): string[] {
+export function caseLines({ name, unit, targets }: Case<never>, rounds: Rounds): string[] {
+  const quantity = unit === 'ns' || unit === 'ms' ? 'time' : 'size';
   const medians = [...rounds].map(([contender, samples]) => [contender, samples.map(median)] as const);
   const figures = new Map(medians.map(([contender, byRound]) => [contender, median(byRound)]));
   return medians.map(([contender, byRound], index) => {
     const figure = figures.get(contender)!;
     const range = Math.max(...byRound) - Math.min(...byRound);
-    const spread = unit === 'ns' && byRound.length > 1 ? `${Math.round((100 * range) / figure)}%` : '';
+    const spread = quantity === 'time' && byRound.length > 1 ? `${Math.round((100 * range) / figure)}%` : '';
     const goal = targets[contender];
-    const { ratio = '', target = '', verdict = '' } = goal ? judge(figure, goal, figures) : {};
+    const { ratio = '', target = '', verdict = '' } = goal ? judge(figure, goal, figures, quantity) : {};
     return line(index === 0 ? name : '', contender, amount(figure, unit), spread, ratio, target, verdict);
   });
+}
+
+function growthLine(name: string, small: string, large: string, ratio: string, remark: string): string {
+  return [name.padEnd(32), small.padStart(18), large.padStart(18), ratio.padStart(9), remark]
+    .join('  ')
+    .trimEnd();
+}
+
+export function growthHeading(smallEntries: number, largeEntries: number): string {
+  const size = (entries: number) => `${entries.toLocaleString('en')} entries`;
+  return growthLine('operation', size(smallEntries), size(largeEntries), 'ratio', '');
+}
+
+/** One line with both sizes. A case without a target is one whose job is the whole namespace. */
+export function growthLines({ name, unit, targets }: Case<never>, rounds: Rounds): string[] {
+  const figures = new Map([...rounds].map(([size, samples]) => [size, median(samples.map(median))]));
+  const cell = (size: string) => (figures.has(size) ? amount(figures.get(size)!, unit) : '');
+  if (figures.size < 2) return [growthLine(name, cell(SMALL), cell(LARGE), '', '')];
+
+  const large = figures.get(LARGE)!;
+  const goal = targets[LARGE];
+  const { verdict, target } = goal ? judge(large, goal, figures) : {};
+  const remark = verdict ? { met: '', missed: `GROWS: the target is ${target}` }[verdict] : 'whole namespace';
+  return [growthLine(name, cell(SMALL), cell(LARGE), `${(large / figures.get(SMALL)!).toFixed(2)}x`, remark)];
 }

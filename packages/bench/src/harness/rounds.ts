@@ -7,6 +7,7 @@ export interface Assignment {
   case: string;
   contender: string;
   seed: number;
+  shared?: unknown;
 }
 
 /** By contender: the samples of each round. */
@@ -50,12 +51,16 @@ class ContenderProcess {
 }
 
 /** Loads each contender in its own process, then measures them one at a time, in turn. */
-export async function runRounds(assignments: Assignment[], count: number): Promise<Rounds> {
+export async function runRounds(
+  assignments: Assignment[],
+  count: number,
+  { warmUp = true } = {},
+): Promise<Rounds> {
   const processes = assignments.map((assignment) => new ContenderProcess(assignment));
   try {
     await Promise.all(processes.map(({ ready }) => ready));
     // A discarded round lets the optimising compiler finish.
-    for (const each of processes) await each.measure();
+    if (warmUp) for (const each of processes) await each.measure();
     for (let round = 0; round < count; round++) {
       // Rotated, so that nobody always goes first.
       for (let turn = 0; turn < processes.length; turn++) {

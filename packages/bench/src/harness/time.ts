@@ -27,3 +27,21 @@ export function timeAsync(batch: () => Promise<void>, operations: number): Promi
     sample({ defer: true, fn }, operations).then(resolve, reject);
   });
 }
+
+export type Stopwatch = <Result>(work: () => Result | Promise<Result>) => Promise<Result>;
+
+/** Prepares, hands the part that counts to the stopwatch, and checks what came of it. */
+export type Attempt = (timed: Stopwatch) => Promise<void>;
+
+/** A sample in milliseconds for each attempt, for work that is slow enough to be timed call by call. */
+export async function timeEach(count: number, attempt: Attempt): Promise<number[]> {
+  const samples: number[] = [];
+  const timed: Stopwatch = async (work) => {
+    const start = performance.now();
+    const result = await work();
+    samples.push(performance.now() - start);
+    return result;
+  };
+  for (let done = 0; done < count; done++) await attempt(timed);
+  return samples;
+}

@@ -1,7 +1,12 @@
-import type { Suite } from '../harness/suite.ts';
+import type { AnySuite } from '../harness/suite.ts';
 import { allocation } from './allocation.ts';
 import { catalog } from './catalog.ts';
 import { lookup } from './lookup.ts';
+import { operations } from './operations.ts';
 import { shapes } from './shapes.ts';
+import { system } from './system.ts';
 
-export const suites: Suite[] = [lookup, catalog, allocation, shapes];
+/** These need no database, and run when no suite is named. */
+export const readSuites: AnySuite[] = [lookup, catalog, allocation, shapes];
+
+export const suites: AnySuite[] = [...readSuites, operations, system];

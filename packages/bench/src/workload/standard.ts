@@ -22,8 +22,13 @@ export const EIGHT_DOMAINS: DomainShape[] = [
 export const STANDARD_DOMAINS = EIGHT_DOMAINS.slice(0, 4);
 
 export const KEY_PREFIX = 'settings/';
-const PATTERNS_PER_KEY = 10;
+export const PATTERNS_PER_KEY = 10;
 const CONTEXT_COUNT = 1024;
+
+export const keyAt = (keyNumber: number) => `${KEY_PREFIX}area${keyNumber % 100}/item${keyNumber}`;
+
+/** A key's first entry is its default. */
+export const valueAt = (keyNumber: number, index = 0) => `v${keyNumber}.${index}`;
 
 function drawValue(random: Random, { name, valueCount }: DomainShape): string {
   return `${name.slice(0, 2)}${random.below(valueCount)}`;
@@ -39,19 +44,20 @@ function drawEntries(random: Random, shapes: DomainShape[], key: string, keyNumb
   const add = (slots: Slots) => patterns.set(slots.join('|'), slots);
   add(shapes.map(() => null));
   while (patterns.size < PATTERNS_PER_KEY) add(drawSlots(random, shapes));
-  return Array.from(patterns.values(), (slots, index) => ({ key, slots, value: `v${keyNumber}.${index}` }));
+  return Array.from(patterns.values(), (slots, index) => ({ key, slots, value: valueAt(keyNumber, index) }));
 }
 
 function drawContext(random: Random, shapes: DomainShape[]): Context {
   return Object.fromEntries(shapes.map((shape) => [shape.name, ownCopy(drawValue(random, shape))]));
 }
 
+/** With one seed, a smaller workload's entries are the first of a larger one's. */
 export function standardWorkload(seed: number, keyCount: number, shapes = STANDARD_DOMAINS): Workload {
   const random = new Random(seed);
   const domains = shapes.map(({ name }) => name);
   const entriesByKey = new Map<string, Entry[]>();
   for (let keyNumber = 0; keyNumber < keyCount; keyNumber++) {
-    const key = `${KEY_PREFIX}area${keyNumber % 100}/item${keyNumber}`;
+    const key = keyAt(keyNumber);
     entriesByKey.set(key, drawEntries(random, shapes, key, keyNumber));
   }
   const contexts = Array.from({ length: CONTEXT_COUNT }, () => drawContext(random, shapes));

@@ -5,11 +5,13 @@ import { drawQueries, type Entry, ownCopy, type Workload } from './workload.ts';
 // Enough that the overrides in use do not all stay in the processor's nearest caches.
 const CONTEXT_COUNT = 32_768;
 
+export const WIDE_KEY = 'limits/requests';
+
 /** One key with a default and an override for each customer. One context in five has no override. */
 export function wideWorkload(seed: number, patternCount: number): Workload {
   const random = new Random(seed);
   const domains = ['customer'];
-  const key = 'limits/requests';
+  const key = WIDE_KEY;
   const entries: Entry[] = Array.from({ length: patternCount }, (_, customer) => ({
     key,
     slots: [customer === 0 ? null : `customer${customer}`],

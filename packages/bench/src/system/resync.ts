@@ -1,0 +1,68 @@
+import { equal } from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { KeyValueResolver } from '@keyfall/sdk';
+import { collectGarbage } from '../harness/heap.ts';
+import type { Case, Contender } from '../harness/suite.ts';
+import { RESYNC_CHANGES } from '../stores/sizes.ts';
+import { keyCountOf, type Stores } from '../stores/standard.ts';
+import { withService, withSql } from '../stores/store.ts';
+import { keyAt } from '../workload/standard.ts';
+
+/** The monitor sees a stall only between two of its own ticks. */
+const TICKS_MS = 20;
+const CHANGED_KEYS = keyCountOf({ entries: RESYNC_CHANGES });
+
+/** Nothing public tells a snapshot from a delta, and timing a delta here would mislead. */
+const replicaOf = (keyfall: KeyValueResolver) => new WeakRef(Reflect.get(keyfall, 'data').replica);
+
+async function longestStallMs(work: () => Promise<void>): Promise<number> {
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  await sleep(TICKS_MS);
+  await work();
+  await sleep(TICKS_MS);
+  delays.disable();
+  return delays.max / 1e6;
+}
+
+function resyncing({ hook }: { hook: boolean }): Contender<Stores> {
+  return (_seed, { large }) => ({
+    // Connected only for the round, or it would resync along with the other contender.
+    measure: () =>
+      withService(large, (keyfall) =>
+        withSql(large.url, async (sql) => {
+          const keys = Array.from({ length: CHANGED_KEYS }, (_, number) => keyAt(number));
+          const value = randomUUID();
+          const before = replicaOf(keyfall);
+          let heard = 0;
+          if (hook) keyfall.registerHook({ path: '*', onUpdate: ({ length }) => (heard += length) });
+          collectGarbage();
+
+          const stallMs = await longestStallMs(async () => {
+            await sql.query('UPDATE keyfall.entries SET value = $1 WHERE key = ANY ($2)', [
+              JSON.stringify(value),
+              keys,
+            ]);
+            await keyfall.sync();
+          });
+          for (const key of keys) equal(keyfall.get(key), value);
+          equal(heard, hook ? RESYNC_CHANGES : 0);
+          equal(replicaOf(keyfall).deref() === before.deref(), false, 'The change came as a delta.');
+          return [stallMs];
+        }),
+      ),
+  });
+}
+
+const NO_STALL = { below: 20 };
+
+/** It leaves other values in the large store, so no case that checks those may follow it. */
+export const resyncStall: Case<Stores> = {
+  name: 'longest stall in a resync',
+  unit: 'ms',
+  coldRounds: 3,
+  contenders: { 'no hook': resyncing({ hook: false }), 'hook on *': resyncing({ hook: true }) },
+  targets: { 'no hook': NO_STALL, 'hook on *': NO_STALL },
+};

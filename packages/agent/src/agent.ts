@@ -35,6 +35,7 @@ export class Agent {
   private readonly cache: DiskCache | undefined;
   private upkeep: Upkeep | undefined;
   private markStarted!: () => void;
+  private listening: Promise<void> | undefined;
   private closing: Promise<void> | undefined;
 
   static async open(settings: AgentSettings): Promise<Agent> {
@@ -68,8 +69,9 @@ export class Agent {
     const { socket, log } = this.settings;
     const { database, follower } = this.services;
     try {
-      await this.server.listen(socket);
-      await this.load();
+      this.listening = this.server.listen(socket);
+      await this.listening;
+      if (!this.closing) await this.load();
     } catch (error) {
       await this.close(
         new KeyfallError('AGENT_UNAVAILABLE', `The agent could not start. ${toKeyfallError(error).message}`),
@@ -91,6 +93,7 @@ export class Agent {
   close(reason?: KeyfallError): Promise<void> {
     const { database, follower, loader } = this.services;
     this.closing ??= (async () => {
+      await this.listening?.catch(() => {});
       await this.server.close(this.upkeep ? SHUTDOWN_GRACE_MS : 0, reason);
       this.upkeep?.close();
       follower.close();

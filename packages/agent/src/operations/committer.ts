@@ -73,7 +73,7 @@ export class Committer {
     follower.changed.listen(() => this.wake());
   }
 
-  /** Resolves once the write is committed, which may be before the feed has it. */
+  /** Resolves once the write is committed and, unless the database has just failed, the feed has it. */
   submit(request: WriteRequest, plan: Planner): Promise<WriteResult> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
@@ -145,9 +145,10 @@ export class Committer {
       message,
     };
     try {
-      return { ...envelope, ...plan(namespaces.get(namespace)) };
+      const planned = plan(namespaces.get(namespace));
+      return { ...envelope, ...planned, refusal: planned.refusal && JSON.stringify(planned.refusal) };
     } catch (error) {
-      return { ...envelope, refusal: errorToData(error) };
+      return { ...envelope, refusal: JSON.stringify(errorToData(error)) };
     }
   }
 
@@ -166,9 +167,8 @@ export class Committer {
       workMs: bulkMs + writesJson.reduce((sum, json) => sum + json.length * WORK_MS_PER_CHARACTER, 0),
     });
     this.failures = 0;
-    for (const [index, outcome] of outcomes.entries()) this.finish(jobs[index]!, outcome);
 
-    // The next plans must see these writes.
+    // The next plans, and the callers' next calls, must see these writes.
     const rest = jobs.slice(outcomes.length);
     const newest = Math.max(0, ...outcomes.map((outcome) => (outcome.late ? 0 : outcome.revision)));
     const isCaughtUp = await (rest.length > 0 ? follower.sync() : follower.reach(newest)).then(
@@ -177,6 +177,7 @@ export class Committer {
     );
     if (!isCaughtUp) for (const job of this.queue) job.hasFreshView = false;
     for (const job of rest) job.hasFreshView = isCaughtUp;
+    for (const [index, outcome] of outcomes.entries()) this.finish(jobs[index]!, outcome);
   }
 
   private async recover(jobs: Job[], error: unknown): Promise<void> {
@@ -213,7 +214,10 @@ export class Committer {
     if (outcome.late) {
       this.giveUp(job);
     } else if (outcome.refusal) {
-      this.fail(job, Object.assign(errorFromData(outcome.refusal), { revision: outcome.revision }));
+      this.fail(
+        job,
+        Object.assign(errorFromData(JSON.parse(outcome.refusal)), { revision: outcome.revision }),
+      );
     } else {
       const { revision, changed, version } = outcome;
       this.remove(job).resolve({ revision, changed, version: version ? versionAt(version) : undefined });

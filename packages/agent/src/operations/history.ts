@@ -1,4 +1,11 @@
-import { formatPattern, type HistoryPage, KeyfallError, type Methods } from '@keyfall/sdk/internal';
+import {
+  type Domain,
+  formatPattern,
+  type HistoryPage,
+  KeyfallError,
+  type Methods,
+  type Slots,
+} from '@keyfall/sdk/internal';
 import { type LoggedEdit, readHistory } from '../store/history.ts';
 import type { Services } from './services.ts';
 
@@ -7,6 +14,12 @@ const PAGE_RECORDS = 1000;
 export function actionOf({ oldJson, newJson }: LoggedEdit): 'create' | 'update' | 'delete' {
   if (oldJson === undefined) return 'create';
   return newJson === undefined ? 'delete' : 'update';
+}
+
+/** A change from an earlier namespace of the same name may have domains that this one lacks. */
+function showPattern(slots: Slots, domains: readonly Domain[]): string {
+  const isKnown = Object.keys(slots).every((name) => domains.some((domain) => domain.name === name));
+  return isKnown ? formatPattern(slots, domains) : JSON.stringify(slots);
 }
 
 export async function history(
@@ -29,7 +42,7 @@ export async function history(
     const { sequence: _sequence, slots, oldJson, newJson, ...shown } = row;
     const oldValue = oldJson === undefined ? undefined : JSON.parse(oldJson);
     const newValue = newJson === undefined ? undefined : JSON.parse(newJson);
-    return { ...shown, pattern: formatPattern(slots, domains), action: actionOf(row), oldValue, newValue };
+    return { ...shown, pattern: showPattern(slots, domains), action: actionOf(row), oldValue, newValue };
   });
   const last = rows.at(-1);
   return { records, next: last && hasMore ? `${last.revision}:${last.sequence}` : undefined };

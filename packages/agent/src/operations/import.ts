@@ -31,7 +31,8 @@ export async function uploadPart(
   if (follower.problem) throw follower.problem;
   if (!follower.canWrite) throw readOnly();
   const domains = parseDomains(upload.domains);
-  const schemas = schemasOf(follower.catalog.get(upload.namespace));
+  const entry = follower.catalog.get(upload.namespace);
+  const schemas = schemasOf(entry);
   const changes = new Map<string, Change>();
   for (const operation of operations) {
     const { key, slots, changeSet, json, ttlSeconds, ifVersion, ifAbsent, description } = checkEdit(
@@ -48,7 +49,12 @@ export async function uploadPart(
     const change = { key, slots, changeSet, json };
     changes.set(identityOf(change, domains), change);
   }
-  await storeUpload(database, upload.uploadId, part, [...changes.values()]);
+  await storeUpload(database, {
+    id: upload.uploadId,
+    part,
+    changes: [...changes.values()],
+    schemas: entry?.schemas ?? {},
+  });
 }
 
 export function mergeUpload(

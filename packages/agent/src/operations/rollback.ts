@@ -1,4 +1,4 @@
-import { formatPattern, KeyfallError, type WriteResult } from '@keyfall/sdk/internal';
+import { domainNamed, formatPattern, KeyfallError, type WriteResult } from '@keyfall/sdk/internal';
 import { forEachEditToUndo, readHistorySpan } from '../store/history.ts';
 import type { WriteRequest } from './committer.ts';
 import { actionOf } from './history.ts';
@@ -41,6 +41,7 @@ export async function previewRollback(
   await forEachEditToUndo(database, target, (edit) => {
     const { key, slots, changeSet, oldJson, newJson } = edit;
     const action = actionOf(edit);
+    for (const name of Object.keys(slots)) domainNamed(domains, name);
     schemas.check(key, newJson);
     preview.counts[action]++;
     if (preview.changes.length >= limit) return;

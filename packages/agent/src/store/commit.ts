@@ -19,7 +19,9 @@ export interface StorePlan {
   descriptions?: [key: string, text: string][] | undefined;
 }
 
-export interface StoreWrite extends StorePlan {
+export interface StoreWrite extends Omit<StorePlan, 'refusal'> {
+  /** JSON text, since it may quote a value that jsonb cannot hold. */
+  refusal?: string | undefined;
   namespace: string;
   /** The last change to the namespace's own row that the plan knows of. Absent if it should not exist. */
   namespaceRevision: number | undefined;
@@ -34,7 +36,7 @@ export type Outcome =
   | {
       late?: undefined;
       revision: number;
-      refusal: ErrorData | null;
+      refusal: string | null;
       changed: number;
       version: Position | null;
     };
@@ -95,12 +97,16 @@ export async function findBlocker(database: Database): Promise<string | undefine
 /** Sending a part twice is harmless. */
 export async function storeUpload(
   database: Database,
-  id: string,
-  part: number,
-  changes: Change[],
+  {
+    id,
+    part,
+    changes,
+    schemas,
+  }: { id: string; part: number; changes: Change[]; schemas: Record<string, string> },
 ): Promise<void> {
   await database.query(
-    'INSERT INTO keyfall.uploads (id, part, changes) VALUES ($1, $2, $3) ON CONFLICT (id, part) DO UPDATE SET changes = excluded.changes',
-    [id, String(part), JSON.stringify(changes)],
+    `INSERT INTO keyfall.uploads (id, part, changes, schemas) VALUES ($1, $2, $3, $4)
+     ON CONFLICT (id, part) DO UPDATE SET changes = excluded.changes, schemas = excluded.schemas`,
+    [id, String(part), JSON.stringify(changes), JSON.stringify(schemas)],
   );
 }

@@ -1,6 +1,6 @@
 import type { Glob, Slots } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
-import { pagesOf } from './cursor.ts';
+import { LARGE_ROWS_PER_PAGE, pagesOf } from './cursor.ts';
 
 export interface LoggedEdit {
   key: string;
@@ -76,11 +76,12 @@ export function forEachEditToUndo(
       'key', key, 'slots', pattern, 'changeSet', nullif(change_set, ''), 'oldJson', current_value::text, 'newJson', past_value::text
     )) FROM keyfall.changes_to_undo($1, $2, $3) ORDER BY key COLLATE "C", change_set COLLATE "C", pattern`;
   return database.transaction('READ ONLY', async (session) => {
-    for await (const page of pagesOf<[string]>(session, query, [
-      target.namespace,
-      target.key ?? null,
-      String(target.revision),
-    ])) {
+    for await (const page of pagesOf<[string]>(
+      session,
+      query,
+      [target.namespace, target.key ?? null, String(target.revision)],
+      LARGE_ROWS_PER_PAGE,
+    )) {
       for (const [json] of page) visit(JSON.parse(json));
     }
   });

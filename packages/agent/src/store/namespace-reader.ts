@@ -1,6 +1,6 @@
 import { type Position, parseDomains, Replica, type Slots } from '@keyfall/sdk/internal';
 import type { Database, Text } from '../database/database.ts';
-import { pagesOf } from './cursor.ts';
+import { LARGE_ROWS_PER_PAGE, pagesOf } from './cursor.ts';
 
 export interface StoredNamespace {
   id: string;
@@ -8,22 +8,21 @@ export interface StoredNamespace {
   replica: Replica;
 }
 
-type EntryRow = [
-  key: string,
-  pattern: string,
-  json: string,
-  revision: string,
-  revisionId: string,
-  rare: Text,
-];
+type EntryRow = [key: string, pattern: string, json: Text, revision: string, revisionId: string, rare: Text];
 
 /** Few entries are staged or expire, and every column costs the driver time on every row. */
-const ENTRIES = `
-  SELECT key, pattern, value, revision, revision_id,
+const selectEntries = (value: string): string => `
+  SELECT key, pattern, ${value}, revision, revision_id,
     CASE WHEN change_set <> '' OR expires_at IS NOT NULL THEN json_strip_nulls(json_build_object(
       'changeSet', nullif(change_set, ''), 'expiresAt', keyfall.to_ms(expires_at), 'basedOn', based_on
     )) END
   FROM keyfall.entries WHERE namespace = $1`;
+
+/** Large values come in a second pass with short pages, so that no page is huge. */
+const IS_LARGE = 'octet_length(value::text) > 8192';
+const SMALL_ENTRIES = selectEntries(`CASE WHEN NOT ${IS_LARGE} THEN value END`);
+const LARGE_ENTRIES = `${selectEntries('value')} AND ${IS_LARGE}`;
+const SMALL_ROWS_PER_PAGE = 2048;
 
 const MAX_REMEMBERED_PATTERNS = 50_000;
 
@@ -41,20 +40,32 @@ export function readNamespace(database: Database, name: string): Promise<StoredN
     if (!row) return undefined;
     const [id, domains, headRevision, headId] = row;
     const replica = new Replica(parseDomains(JSON.parse(domains)));
-    const slotsByPattern = new Map<string, Slots>();
-
-    for await (const page of pagesOf<EntryRow>(session, ENTRIES, [name])) {
-      for (const [key, pattern, json, revision, revisionId, rare] of page) {
-        let slots = slotsByPattern.get(pattern);
-        if (!slots) {
-          slots = JSON.parse(pattern) as Slots;
-          if (slotsByPattern.size < MAX_REMEMBERED_PATTERNS) slotsByPattern.set(pattern, slots);
-        }
-        const change = rare === null ? { key, slots, json } : { key, slots, json, ...JSON.parse(rare) };
-        replica.apply(change, { revision: Number(revision), revisionId: Number(revisionId) });
-      }
+    if (!(await addEntries(replica, pagesOf(session, SMALL_ENTRIES, [name], SMALL_ROWS_PER_PAGE)))) {
+      await addEntries(replica, pagesOf(session, LARGE_ENTRIES, [name], LARGE_ROWS_PER_PAGE));
     }
     replica.pack();
     return { id, position: { revision: Number(headRevision), revisionId: Number(headId) }, replica };
   });
+}
+
+/** Resolves to whether every row had its value. */
+async function addEntries(replica: Replica, pages: AsyncIterable<EntryRow[]>): Promise<boolean> {
+  const slotsByPattern = new Map<string, Slots>();
+  let isComplete = true;
+  for await (const page of pages) {
+    for (const [key, pattern, json, revision, revisionId, rare] of page) {
+      if (json === null) {
+        isComplete = false;
+        continue;
+      }
+      let slots = slotsByPattern.get(pattern);
+      if (!slots) {
+        slots = JSON.parse(pattern) as Slots;
+        if (slotsByPattern.size < MAX_REMEMBERED_PATTERNS) slotsByPattern.set(pattern, slots);
+      }
+      const change = rare === null ? { key, slots, json } : { key, slots, json, ...JSON.parse(rare) };
+      replica.apply(change, { revision: Number(revision), revisionId: Number(revisionId) });
+    }
+  }
+  return isComplete;
 }

@@ -156,7 +156,7 @@ export class KeyValueResolver {
   }
 
   /** Sets many keys under one pattern, atomically. */
-  async put(values: Readonly<Record<string, unknown>>, options?: PutOptions): Promise<Committed> {
+  async put(values: object, options?: PutOptions): Promise<Committed> {
     const { message, ...shared } = checkOptions('put', options, PUT_OPTIONS);
     if (!isPlainObject(values)) {
       throw new KeyfallError(

@@ -15,8 +15,8 @@ import { WriteOrder } from './write-order.ts';
 
 const EXTRA_MS_PER_MIB = 2000;
 const MAX_UPDATE_TRIES = 1000;
-/** Retrying at once is fastest while few compete. */
-const TRIES_WITHOUT_PAUSE = 8;
+/** One conflict may be bad luck. More mean a crowd, in which most tries are wasted unless they spread out. */
+const TRIES_WITHOUT_PAUSE = 1;
 const MAX_KEYS_BEING_DEFINED = 10_000;
 const DEFINE_AGAIN_AFTER_MS = 30_000;
 
@@ -80,7 +80,7 @@ export class Writer {
         } catch (error) {
           if ((error as KeyfallError).code !== 'VERSION_CONFLICT' || tries === MAX_UPDATE_TRIES) throw error;
         }
-        if (tries > TRIES_WITHOUT_PAUSE) await sleep(backoffMs(tries - TRIES_WITHOUT_PAUSE, 1, 16));
+        if (tries > TRIES_WITHOUT_PAUSE) await sleep(backoffMs(tries - TRIES_WITHOUT_PAUSE, 4, 100));
         deadline = this.deadlineFor('');
       }
     });

@@ -2,6 +2,7 @@ import { toKeyfallError } from '@keyfall/sdk/internal';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAgentCommands } from './agent.ts';
+import { addBackupCommands } from './commands/backup.ts';
 import { addChangeSetCommands } from './commands/changeset.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addHistoryCommands } from './commands/history.ts';
@@ -20,7 +21,7 @@ const COMMAND_GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Values:': [addReadCommands, addSetCommand, addDeleteCommand, addImportCommand, addWatchCommand],
   'Changes:': [addChangeSetCommands, addHistoryCommands, addRetentionCommand],
   'Structure:': [addNamespaceCommands, addSchemaCommands],
-  'Operation:': [addAgentCommands, addStatusCommand],
+  'Operation:': [addAgentCommands, addStatusCommand, addBackupCommands],
 };
 
 export function createProgram(): Command {

@@ -65,6 +65,18 @@ BEGIN
   RETURN NEW;
 END $$;
 
+-- The parts of one statement reach the triggers in no useful order, so a delete could be logged after the
+-- insert that replaced it. Only a revision that has logged something already can be in that position.
+CREATE FUNCTION keyfall.has_logged() RETURNS boolean LANGUAGE sql STABLE
+RETURN EXISTS (SELECT FROM keyfall.head WHERE singleton AND revision = keyfall.current_revision());
+
+CREATE FUNCTION keyfall.refuse_if_refilled(old_namespace text, old_key text, old_hash bytea, old_change_set text) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+  PERFORM keyfall.refuse('One statement removes the entry ' || keyfall.show(key) || ' and writes it again. Use two statements.')
+  FROM keyfall.entries WHERE namespace = old_namespace AND key = old_key AND pattern_hash = old_hash AND change_set = old_change_set;
+END $$;
+
 CREATE FUNCTION keyfall.log_written_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   this_revision bigint := keyfall.current_revision();
@@ -101,10 +113,11 @@ BEGIN
     INSERT INTO keyfall.changes (revision, namespace, key, pattern, change_set, old_value, new_value, old_expires_at, new_expires_at, based_on)
     SELECT this_revision, namespace, key, coalesce(n.pattern, o.pattern), change_set, o.value, n.value, o.expires_at, n.expires_at, n.based_on
     FROM old_rows o FULL JOIN new_rows n USING (namespace, key, pattern_hash, change_set)
-    RETURNING namespace, key, pattern, new_value IS NULL AS is_delete
+    RETURNING namespace, key, pattern, change_set, new_value IS NULL AS is_delete
   )
-  SELECT count(keyfall.record_revision(namespace, changes, bytes)) INTO written FROM (
-    SELECT namespace, count(*) AS changes, sum(octet_length(key) + pg_column_size(pattern)) AS bytes
+  SELECT count(keyfall.record_revision(namespace, changes, bytes)), sum(checked) INTO written FROM (
+    SELECT namespace, count(*) AS changes, sum(octet_length(key) + pg_column_size(pattern)) AS bytes,
+      count(keyfall.refuse_if_refilled(namespace, key, keyfall.hash_pattern(pattern), change_set)) AS checked
     FROM logged WHERE is_delete GROUP BY namespace
   ) AS moved;
   RETURN NULL;
@@ -113,6 +126,7 @@ END $$;
 CREATE FUNCTION keyfall.log_deleted_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF keyfall.is_restoring() THEN RETURN NULL; END IF;
+  IF keyfall.has_logged() THEN PERFORM keyfall.refuse_if_refilled(namespace, key, pattern_hash, change_set) FROM old_rows; END IF;
   INSERT INTO keyfall.changes (revision, namespace, key, pattern, change_set, old_value, old_expires_at)
   SELECT keyfall.current_revision(), namespace, key, pattern, change_set, value, expires_at FROM old_rows;
   PERFORM keyfall.record_revision(namespace, count(*), sum(octet_length(key) + pg_column_size(pattern)))
@@ -132,7 +146,7 @@ DECLARE
   problem text := keyfall.domains_problem(NEW.domains);
 BEGIN
   IF problem IS NOT NULL THEN PERFORM keyfall.refuse(problem); END IF;
-  IF jsonb_typeof(NEW.schemas) <> 'object' OR NEW.schemas @? 'strict $.* ? (@.type() != "string")' THEN
+  IF NOT keyfall.are_schemas(NEW.schemas) THEN
     PERFORM keyfall.refuse('schemas maps each glob to a JSON Schema in a string. Use: keyfall schema set');
   END IF;
   SELECT coalesce(jsonb_object_agg(d ->> 'name', coalesce(d -> 'ignoreCase', 'false')), '{}') INTO NEW.ignore_case_by_domain

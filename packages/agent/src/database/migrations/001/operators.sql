@@ -15,7 +15,7 @@ BEGIN
   END IF;
   expiry := clock_timestamp() + make_interval(secs => ttl_seconds);
   -- Without its white space the value is spelt as an SDK would, so that equal values compare equal.
-  IF ascii(value::text) <> 34 AND octet_length(value::text) <= 4 * 1048576 THEN
+  IF (ascii(value::text) <> 34 OR right(value::text, 1) <> '"') AND octet_length(value::text) <= 4 * 1048576 THEN
     value := regexp_replace(value::text, E'("(?:[^"\\\\]|\\\\.)*")|[ \\t\\r\\n]+', E'\\1', 'g');
   END IF;
   PERFORM keyfall.refuse(problem) FROM keyfall.entry_problem(key, '{}', change_set, value, expiry) AS problem WHERE problem IS NOT NULL;

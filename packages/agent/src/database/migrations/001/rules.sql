@@ -34,8 +34,9 @@ BEGIN
     RETURN 'is nested more than 64 deep. Flatten it.';
   END IF;
   IF EXISTS (
-    SELECT FROM regexp_matches(outside_strings, '[0-9.]+[eE][+-]?[0-9]+|[0-9]{200}[0-9]*', 'g') AS number
-    WHERE number[1]::numeric > 1.7976931348623157e308
+    SELECT FROM regexp_matches(outside_strings, '[0-9.]+[eE][+-]?[0-9]+|[0-9.]{200}[0-9.]*', 'g') AS number
+    WHERE CASE WHEN number[1] ~ '[eE][+]?0*[1-9][0-9]{3}' THEN true WHEN number[1] ~ '[eE]-0*[1-9][0-9]{3}' THEN false
+      ELSE number[1]::numeric > 1.7976931348623157e308 END
   ) THEN
     RETURN 'holds a number too large for JavaScript. Store it as a string.';
   END IF;
@@ -134,4 +135,14 @@ BEGIN
     );
   END LOOP;
   RETURN CASE WHEN levels > 255 THEN 'The parents form a cycle, or the domains and their generations number over 255.' END;
+END $$;
+
+CREATE FUNCTION keyfall.are_schemas(schemas jsonb) RETURNS boolean LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  RETURN (
+    SELECT coalesce(bool_and(octet_length(key) BETWEEN 1 AND 2049 AND jsonb_typeof(value) = 'string' AND (value #>> '{}')::json IS NOT NULL), true)
+    FROM jsonb_each(schemas)
+  );
+EXCEPTION WHEN data_exception THEN
+  RETURN false;
 END $$;

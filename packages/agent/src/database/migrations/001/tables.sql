@@ -100,6 +100,8 @@ CREATE UNLOGGED TABLE keyfall.uploads (
   part integer NOT NULL,
   uploaded_at timestamptz NOT NULL DEFAULT now(),
   changes text NOT NULL,
+  -- The namespace's value schemas when the part was checked.
+  schemas jsonb,
   PRIMARY KEY (id, part)
 );
 ALTER TABLE keyfall.uploads ALTER changes SET STORAGE EXTERNAL;

@@ -101,10 +101,14 @@ END $$;
 CREATE FUNCTION keyfall.apply_upload(target text, upload uuid, parts integer) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   changes jsonb;
+  checked_with jsonb;
 BEGIN
   FOR wanted IN 1 .. parts LOOP
-    DELETE FROM keyfall.uploads u WHERE u.id = upload AND u.part = wanted RETURNING u.changes::jsonb INTO changes;
+    DELETE FROM keyfall.uploads u WHERE u.id = upload AND u.part = wanted RETURNING u.changes::jsonb, u.schemas INTO changes, checked_with;
     IF NOT FOUND THEN PERFORM keyfall.refuse('The database lost part of the import before it was merged. Run it again.'); END IF;
+    IF checked_with <> (SELECT schemas FROM keyfall.namespaces WHERE name = target) THEN
+      PERFORM keyfall.refuse('The value schemas changed during the import. Run it again.');
+    END IF;
     PERFORM keyfall.apply_changes(target, changes);
   END LOOP;
 END $$;

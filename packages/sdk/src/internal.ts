@@ -41,6 +41,16 @@ export { covers, EVERY_KEY, type Glob, parseGlob } from './model/glob.ts';
 export { DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runInSlices, type Steps } from './model/steps.ts';
+export {
+  type Locale,
+  parseTranslations,
+  SYNTAXES,
+  type Syntax,
+  settingFor,
+  splitTag,
+  type Translations,
+  tagOf,
+} from './model/translations.ts';
 export { encodeValue, type Json } from './model/values.ts';
 export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
 export { readHistory } from './protocol/history.ts';

@@ -7,6 +7,7 @@ import {
   parseGlob,
   quote,
   sameDomains,
+  type Translations,
   toKeyfallError,
   type WriteResult,
 } from '@keyfall/sdk/internal';
@@ -18,6 +19,7 @@ import type { Services } from './services.ts';
 export interface NamespaceSummary {
   name: string;
   domains: readonly Domain[];
+  translations?: Translations | undefined;
   keys: number;
   entries: number;
   changeSets: { name: string; entries: number }[];
@@ -35,6 +37,7 @@ export async function listNamespaces({ follower, loader }: Services): Promise<Na
     .map(({ name, replica }) => ({
       name,
       domains: replica.domains,
+      translations: replica.translations,
       keys: replica.keys.count,
       entries: replica.entryCount,
       changeSets: replica.changeSetSizes(),

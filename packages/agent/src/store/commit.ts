@@ -1,4 +1,4 @@
-import type { Change, Domain, ErrorData, Plan, Position, Removal } from '@keyfall/sdk/internal';
+import type { Change, Domain, ErrorData, Plan, Position, Removal, Translations } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 import { patienceWith } from './feed.ts';
 
@@ -9,6 +9,7 @@ export interface StorePlan {
   message?: string | undefined;
   domains?: readonly Domain[] | undefined;
   schemas?: Record<string, string>;
+  translations?: Translations | undefined;
   drop?: true;
   changes?: Change[] | undefined;
   /** Asks for the version of the only change. */

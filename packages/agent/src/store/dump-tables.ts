@@ -17,7 +17,7 @@ export const DUMP_TABLES: readonly DumpTable[] = [
   {
     name: 'namespaces',
     // keyfall.restore finds the name and the id by position.
-    columns: { name: 'text', id: 'uuid', domains: 'jsonb', schemas: 'jsonb' },
+    columns: { name: 'text', id: 'uuid', domains: 'jsonb', schemas: 'jsonb', translations: 'jsonb' },
     order: 'name',
   },
   {

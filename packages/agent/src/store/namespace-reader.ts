@@ -1,4 +1,4 @@
-import { type Position, parseDomains, Replica, type Slots } from '@keyfall/sdk/internal';
+import { type Position, parseDomains, parseTranslations, Replica, type Slots } from '@keyfall/sdk/internal';
 import type { Database, Text } from '../database/database.ts';
 import { LARGE_ROWS_PER_PAGE, pagesOf } from './cursor.ts';
 
@@ -33,13 +33,14 @@ export function readNamespace(database: Database, name: string): Promise<StoredN
     await session.execute(
       'LOCK TABLE keyfall.namespaces, keyfall.entries IN ACCESS SHARE MODE; SET LOCAL cursor_tuple_fraction = 1',
     );
-    const [row] = await session.query<[string, string, string, string]>(
-      'SELECT n.id, n.domains, h.revision, h.revision_id FROM keyfall.namespaces n, keyfall.head h WHERE n.name = $1',
+    const [row] = await session.query<[string, string, Text, string, string]>(
+      'SELECT n.id, n.domains, n.translations, h.revision, h.revision_id FROM keyfall.namespaces n, keyfall.head h WHERE n.name = $1',
       [name],
     );
     if (!row) return undefined;
-    const [id, domains, headRevision, headId] = row;
+    const [id, domains, translations, headRevision, headId] = row;
     const replica = new Replica(parseDomains(JSON.parse(domains)));
+    if (translations !== null) replica.translations = parseTranslations(JSON.parse(translations));
     if (!(await addEntries(replica, pagesOf(session, SMALL_ENTRIES, [name], SMALL_ROWS_PER_PAGE)))) {
       await addEntries(replica, pagesOf(session, LARGE_ENTRIES, [name], LARGE_ROWS_PER_PAGE));
     }

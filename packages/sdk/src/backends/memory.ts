@@ -5,6 +5,7 @@ import { StatusTracker } from '../live/status.ts';
 import { type Domain, sameDomains } from '../model/domains.ts';
 import { type Change, identityOf, type Position, versionAt } from '../model/entries.ts';
 import { covers, EVERY_KEY } from '../model/glob.ts';
+import type { Translations } from '../model/translations.ts';
 import type { HistoryPage, WriteResult } from '../protocol/messages.ts';
 import { Replica } from '../replica/replica.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
@@ -23,8 +24,14 @@ export class MemoryBackend implements Backend {
   readonly status: StatusTracker;
   private readonly descriptions = new Map<string, string>();
 
-  constructor(domains: readonly Domain[], entries: readonly Edit[], report: ErrorListener) {
+  constructor(
+    domains: readonly Domain[],
+    entries: readonly Edit[],
+    translations: Translations,
+    report: ErrorListener,
+  ) {
     const replica = new Replica(domains);
+    replica.translations = translations;
     const position = positionAfter(0);
     for (const entry of entries) if (entry.changeSet === undefined) replica.apply(entry, position);
     for (const entry of entries)
@@ -101,6 +108,7 @@ export class MemoryBackend implements Backend {
     const old = this.data.replica;
     if (sameDomains(old.domains, domains)) return;
     const replica = new Replica(domains);
+    replica.translations = old.translations;
     for (const entry of old.entriesUnder(EVERY_KEY)) {
       const stored = old.storedEntry(entry);
       replica.apply(stored, stored);

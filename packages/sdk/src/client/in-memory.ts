@@ -4,10 +4,17 @@ import { checkOptions, kindOf } from '../model/checks.ts';
 import { type DomainDefinition, parseDomains } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { DEFAULT_TIMEOUT_MS } from '../model/limits.ts';
-import { checkEdit, type EntryOptions } from '../write/operations.ts';
+import {
+  splitTag,
+  TRANSLATION_OPTIONS,
+  type TranslationOptions,
+  withOptions,
+} from '../model/translations.ts';
+import { checkEdit, type Edit, type EntryOptions } from '../write/operations.ts';
 import { KeyValueResolver } from './resolver.ts';
 
-export interface InMemoryOptions {
+/** For `@keyfall/sdk/i18n`, the entries count as an import. */
+export interface InMemoryOptions extends TranslationOptions {
   domains: readonly DomainDefinition[];
   /** What `fetch` returns is accepted too, and gets new versions. */
   entries?: readonly ({ key: string; value: unknown; expiresAt?: Date } & EntryOptions)[] | undefined;
@@ -23,7 +30,8 @@ export function inMemory(options: InMemoryOptions): KeyValueResolver {
     domains: definitions,
     entries = [],
     onError,
-  } = checkOptions('inMemory', options, ['domains', 'entries', 'onError']);
+    ...told
+  } = checkOptions('inMemory', options, ['domains', 'entries', 'onError', ...TRANSLATION_OPTIONS]);
   const domains = parseDomains(definitions);
   if (!Array.isArray(entries)) {
     throw new KeyfallError(
@@ -39,6 +47,23 @@ export function inMemory(options: InMemoryOptions): KeyValueResolver {
     }
     return Object.assign(checkEdit(Object.assign(fields, { op: 'set' }), domains), { expiresAt: time });
   });
+  const translations = withOptions(undefined, { locales: baseLocalesOf(edits), ...told });
   const report = toErrorListener(onError);
-  return new KeyValueResolver(new MemoryBackend(domains, edits, report), DEFAULT_TIMEOUT_MS, report);
+  return new KeyValueResolver(
+    new MemoryBackend(domains, edits, translations, report),
+    DEFAULT_TIMEOUT_MS,
+    report,
+  );
+}
+
+/** The locales of the entries that are neither staged nor an override, if there are any. */
+function baseLocalesOf(edits: readonly Edit[]): string[] | undefined {
+  const tags = new Set<string>();
+  for (const { slots, changeSet } of edits) {
+    const { language, country } = slots;
+    const isBase = language && changeSet === undefined && Object.keys(slots).length === (country ? 2 : 1);
+    if (isBase) tags.add(country ? `${language}-${country}` : language);
+  }
+  const locales = [...tags].filter((tag) => splitTag(tag)?.rest === '');
+  return locales.length > 0 ? locales : undefined;
 }

@@ -9,6 +9,7 @@ import {
 } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
 import { formatPattern } from '../model/patterns.ts';
+import type { Translations } from '../model/translations.ts';
 import { Arena } from '../trie/arena.ts';
 import {
   CHANGE_SET_LANE,
@@ -33,6 +34,8 @@ const LIVE_EDGES: EdgeChoice = (lane) => (lane === CHANGE_SET_LANE ? [] : 'all')
 /** One namespace's entries, compiled. The agent, a connected service and `inMemory` each hold one. */
 export class Replica {
   readonly domains: readonly Domain[];
+  /** Set before the replica is used. Like the domains, it changes only by a reload. */
+  translations: Translations | undefined = undefined;
   readonly memory: Memory;
   readonly keys: StringTable;
   /** Each key's trie, by key id. */

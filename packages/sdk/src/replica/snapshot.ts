@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { type Domain, parseDomains } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { runAtOnce, type Steps } from '../model/steps.ts';
+import type { Translations } from '../model/translations.ts';
 import { MAX_SECTION_WORDS, Memory } from '../trie/memory.ts';
 import { Replica } from './replica.ts';
 
@@ -13,6 +14,7 @@ const PIECE_BYTES = 2 ** 20;
 export interface SnapshotLayout {
   format: number;
   domains: readonly Domain[];
+  translations?: Translations | undefined;
   sectionWords: number[];
   /** CRC-32 of the fields above as a JSON array, and then of the bytes. */
   checksum: number;
@@ -23,8 +25,13 @@ export interface Snapshot {
   pieces: Uint8Array<ArrayBuffer>[];
 }
 
-function checksumOf({ format, domains, sectionWords }: Omit<SnapshotLayout, 'checksum'>): number {
-  return crc32(JSON.stringify([format, domains, sectionWords]));
+function checksumOf({
+  format,
+  domains,
+  translations,
+  sectionWords,
+}: Omit<SnapshotLayout, 'checksum'>): number {
+  return crc32(JSON.stringify([format, domains, translations, sectionWords]));
 }
 
 /** Makes a copy that later changes do not touch. The replica must not change between the steps. */
@@ -33,6 +40,7 @@ export function* copyReplica(replica: Replica): Steps<Snapshot> {
   const described = {
     format: SNAPSHOT_FORMAT,
     domains: replica.domains,
+    translations: replica.translations,
     sectionWords: sections.map(({ length }) => length),
   };
   let checksum = checksumOf(described);
@@ -96,7 +104,9 @@ export class SnapshotLoader {
   finish(): Replica {
     if (!this.isComplete) throw corrupt('it is cut short');
     if (this.checksum !== this.layout.checksum) throw corrupt('its checksum does not match');
-    return new Replica(parseDomains(this.layout.domains), new Memory(this.sections));
+    const replica = new Replica(parseDomains(this.layout.domains), new Memory(this.sections));
+    replica.translations = this.layout.translations;
+    return replica;
   }
 
   private startSection(): void {

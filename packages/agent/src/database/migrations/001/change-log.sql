@@ -146,6 +146,9 @@ DECLARE
   problem text := keyfall.domains_problem(NEW.domains);
 BEGIN
   IF problem IS NOT NULL THEN PERFORM keyfall.refuse(problem); END IF;
+  IF NOT keyfall.are_translations(NEW.translations) THEN
+    PERFORM keyfall.refuse('translations is not in the form that "keyfall import" writes.');
+  END IF;
   IF NOT keyfall.are_schemas(NEW.schemas) THEN
     PERFORM keyfall.refuse('schemas maps each glob to a JSON Schema in a string. Use: keyfall schema set');
   END IF;
@@ -155,10 +158,13 @@ BEGIN
     IF (NEW.name, NEW.id) <> (OLD.name, OLD.id) OR NOT NEW.ignore_case_by_domain @> OLD.ignore_case_by_domain THEN
       PERFORM keyfall.refuse('A namespace keeps its name, its id, its domains and their ignoreCase. Only domains and parents can be added.');
     END IF;
-    IF (NEW.domains, NEW.schemas) = (OLD.domains, OLD.schemas) THEN RETURN NULL; END IF;
+    IF (NEW.domains, NEW.schemas, NEW.translations) IS NOT DISTINCT FROM (OLD.domains, OLD.schemas, OLD.translations) THEN RETURN NULL; END IF;
   END IF;
   NEW.revision := keyfall.current_revision();
-  NEW.domains_revision := CASE WHEN NEW.domains = OLD.domains THEN OLD.domains_revision ELSE NEW.revision END;
+  NEW.domains_revision := CASE
+    WHEN NEW.domains = OLD.domains AND NEW.translations IS NOT DISTINCT FROM OLD.translations THEN OLD.domains_revision
+    ELSE NEW.revision
+  END;
   RETURN NEW;
 END $$;
 

@@ -27,7 +27,7 @@ BEGIN
       string_agg(quote_ident(c ->> 0), ', ' ORDER BY place),
       string_agg(CASE c ->> 1
         WHEN 'text[]' THEN format('ARRAY(SELECT jsonb_array_elements_text(r -> %s))', place - 1)
-        WHEN 'jsonb' THEN format('r -> %s', place - 1)
+        WHEN 'jsonb' THEN format('nullif(r -> %s, ''null'')', place - 1)
         ELSE format('(r ->> %s)::%s', place - 1, (c ->> 1)::regtype)
       END, ', ' ORDER BY place)
     ) FROM jsonb_array_elements(columns) WITH ORDINALITY AS each (c, place)

@@ -146,3 +146,15 @@ BEGIN
 EXCEPTION WHEN data_exception THEN
   RETURN false;
 END $$;
+
+CREATE FUNCTION keyfall.are_translations(translations jsonb) RETURNS boolean LANGUAGE sql IMMUTABLE
+RETURN translations IS NULL OR coalesce(
+  jsonb_typeof(translations) = 'object'
+  AND translations - '{sourceLanguage,locales,syntaxes,pluralForms}'::text[] = '{}'
+  AND jsonb_typeof(coalesce(translations -> 'locales', '[]')) = 'array'
+  AND NOT jsonb_build_array(translations -> 'sourceLanguage') || coalesce(translations -> 'locales', '[]')
+    @? 'strict $[*] ? (@.type() != "string" || !(@ like_regex "^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?$"))'
+  AND NOT translations @? 'strict $.syntaxes.* ? (@.type() != "string" || !(@ like_regex "^(icu|i18next|gettext|rails|java|plain)$"))'
+  AND NOT coalesce(translations -> 'pluralForms', '{}') @? 'strict $.*.* ? (@.type() != "string")',
+  false
+);

@@ -22,7 +22,9 @@ CREATE TABLE keyfall.namespaces (
   domains jsonb NOT NULL DEFAULT '[]',
   -- { glob: JSON Schema as a string }
   schemas jsonb NOT NULL DEFAULT '{}',
-  -- A trigger keeps the rest.
+  -- { sourceLanguage, locales, syntaxes, pluralForms }, from an import.
+  translations jsonb,
+  -- A trigger keeps the rest. domains_revision is the last change to domains or translations.
   ignore_case_by_domain jsonb NOT NULL,
   revision bigint NOT NULL,
   domains_revision bigint NOT NULL

@@ -120,6 +120,7 @@ BEGIN
     ON CONFLICT (name) DO UPDATE SET domains = excluded.domains;
   END IF;
   IF write ? 'schemas' THEN UPDATE keyfall.namespaces SET schemas = write -> 'schemas' WHERE name = target; END IF;
+  IF write ? 'translations' THEN UPDATE keyfall.namespaces SET translations = write -> 'translations' WHERE name = target; END IF;
   IF write ? 'drop' THEN DELETE FROM keyfall.namespaces WHERE name = target; END IF;
   IF write ? 'changes' THEN PERFORM keyfall.apply_changes(target, write -> 'changes'); END IF;
   IF write ? 'removal' THEN PERFORM keyfall.apply_removal(target, write -> 'removal'); END IF;

@@ -36,6 +36,16 @@ export function namesDomain(word: string, resolver: KeyValueResolver): boolean {
   return resolver.domains.some((domain) => word.startsWith(`${domain}=`));
 }
 
+/** An option whose variable vanished takes the next word, and the write would lose that part of its pattern. */
+export function checkNoPairInOptions(options: object, resolver: KeyValueResolver): void {
+  for (const value of Object.values(options)) {
+    if (typeof value !== 'string' || !namesDomain(value, resolver) || /\s/.test(value)) continue;
+    throw usageError(
+      `${quote(value)} is part of a pattern, but stands as the value of an option. Give that option its own value, or leave the option out.`,
+    );
+  }
+}
+
 /** The pattern of a write, as an option to spread. It is absent only if the user gave none. */
 export function patternOption(words: readonly string[], text: string | undefined): { pattern?: Pattern } {
   const pairs = parsePairs(words);

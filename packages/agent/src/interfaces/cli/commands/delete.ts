@@ -1,7 +1,7 @@
 import type { Committed, Entry, KeyValueResolver, Pattern } from '@keyfall/sdk';
 import { checkKey, formatPattern, parsePattern, quote } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
-import { defined, namesDomain, patternOption, usageError } from '../arguments.ts';
+import { checkNoPairInOptions, defined, namesDomain, patternOption, usageError } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
 import { type DestructiveOptions, destructiveCommand, textOption } from '../options.ts';
 import { countEntries, print } from '../output.ts';
@@ -49,6 +49,7 @@ function remove(
   options: DeleteOptions,
 ): Promise<void> {
   return withNamespace(namespace, options, async (resolver) => {
+    checkNoPairInOptions(options, resolver);
     await resolver.sync();
     const { entries, scope, run } = chooseDeletion(resolver, key, pairs, options);
     const what = `${countEntries(entries.length)} ${scope}`;
@@ -80,7 +81,7 @@ function chooseDeletion(
     };
   }
   if (key === undefined) throw usageError('Name the key to delete, or give --glob.');
-  // A view of the key alone: `fetch` would read a trailing * as a glob.
+  // `fetch` would read a key's trailing * as a glob.
   const { winner, losers } = resolver.explain(checkKey(key));
   const entries = winner ? [winner, ...losers] : losers;
   if (options.allPatterns) {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Retention } from '../../../store/upkeep.ts';
-import { withAgent } from '../admin.ts';
+import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
 import { confirm } from '../confirm.ts';
 import { type ConfirmOptions, countOption, type ReadOptions, readCommand, yesOption } from '../options.ts';
 import { count, printData } from '../output.ts';
@@ -22,7 +22,7 @@ function retention(options: ReadOptions & ConfirmOptions & Partial<Retention>): 
       if (wanted.days < limits.days || wanted.changes < limits.changes) {
         await confirm(options, `remove the history of every namespace beyond ${describe(wanted)}`);
       }
-      limits = await agent.change('retention', { days, changes });
+      limits = await agent.change('retention', { days, changes }, BULK_TIMEOUT_MS);
     }
     await printData(options, limits, () => [`History is kept for up to ${describe(limits)}.`]);
   });

@@ -1,6 +1,13 @@
 import { KeyfallError, quote } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
-import { defined, namesDomain, parseJsonText, patternOption, usageError } from '../arguments.ts';
+import {
+  checkNoPairInOptions,
+  defined,
+  namesDomain,
+  parseJsonText,
+  patternOption,
+  usageError,
+} from '../arguments.ts';
 import { countOption, noteOption, textOption, type WriteOptions, writeCommand } from '../options.ts';
 import { print } from '../output.ts';
 import { withNamespace } from '../session.ts';
@@ -38,6 +45,7 @@ async function set(
   const pattern = patternOption(pairs, options.pattern);
   const value = options.json ? await parseValue(text) : text;
   await withNamespace(namespace, options, async (resolver) => {
+    checkNoPairInOptions(options, resolver);
     // An unset variable without quotes shifts the pattern into the value's place, and would hit the default.
     if (!options.json && namesDomain(text, resolver)) {
       throw usageError(

@@ -333,7 +333,8 @@ test('a change set is listed, compared, and then published or discarded', async 
   await sdk.set('a', 'meanwhile');
   await refused(['changeset', 'publish', ns, 'spring'], /changed after it was staged/, 4);
   await refused(['changeset', 'publish', ns, 'sprnig'], /no change set "sprnig"/);
-  await run('changeset', 'publish', ns, 'spring', '--force');
+  await run('changeset', 'publish', ns, 'spring', '--force', '--actor', 'deploy', '--message', 'Launch');
+  expect(await sdk.history('b', { limit: 1 })).toMatchObject([{ actor: 'deploy', message: 'Launch' }]);
   await refused(['changeset', 'discard', ns, 'draft'], /discard 1 entry.*--yes/);
   await run('changeset', 'discard', ns, 'draft', '--yes');
   expect(await stored()).toEqual([

@@ -7,6 +7,8 @@ import {
   outcomeUnknown,
   quote,
   resolveSocketPath,
+  type Write,
+  type WriteResult,
 } from '@keyfall/sdk/internal';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
 import type { AgentMethods, WriteEnvelope } from '../socket/methods.ts';
@@ -19,6 +21,7 @@ type WriteMethod = { [Name in Method]: Params<Name> extends WriteEnvelope ? Name
 
 /** For work that grows with the namespace. An agent that freezes is noticed long before. */
 export const BULK_TIMEOUT_MS = 30 * 60_000;
+const EXTRA_MS_PER_ENTRY = 0.2;
 /** The agent answers a write by its deadline, and its answer says more than a timeout could. */
 const ANSWER_GRACE_MS = 1000;
 
@@ -59,6 +62,12 @@ export class AgentClient {
   ): Promise<Result<Name>> {
     const envelope = { requestId: randomUUID(), deadline: Date.now() + timeoutMs, message: this.message };
     return this.change(method, { ...params, ...envelope } as Params<Name>, timeoutMs + ANSWER_GRACE_MS);
+  }
+
+  /** A short write that touches many entries. The SDK's deadline grows only with the size of the request. */
+  writeMany(namespace: string, write: Write, entries: number): Promise<WriteResult> {
+    const timeoutMs = DEFAULT_TIMEOUT_MS + Math.floor(entries * EXTRA_MS_PER_ENTRY);
+    return this.write('write', { namespace, write: { ...write, message: this.message } }, timeoutMs);
   }
 
   /** A call that may have taken effect even if its answer is lost. */

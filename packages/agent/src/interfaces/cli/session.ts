@@ -10,14 +10,12 @@ export function withNamespace<Outcome>(
   namespace: string,
   options: WriteOptions,
   work: Work<Outcome>,
-  timeoutMs?: number,
 ): Promise<Outcome> {
   return withAgent(options, async (agent) => {
     const resolver = await connect({
       namespace,
       socket: agent.path,
       actor: actorOf(options),
-      timeoutMs,
       // A break shows as a failed call or a stale status, which the commands report themselves.
       onError: () => {},
     });

@@ -71,24 +71,25 @@ function publish(
   name: string,
   options: WriteOptions & { force?: boolean },
 ): Promise<void> {
-  return withNamespace(namespace, options, async (resolver) => {
+  return withNamespace(namespace, options, async (resolver, agent) => {
     await resolver.sync();
     const { length } = stagedIn(resolver.fetch('*'), namespace, name);
-    const { revision } = await resolver.publishChangeSet(name, {
-      force: options.force,
-      message: options.message,
-    });
+    const { revision } = await agent.writeMany(
+      namespace,
+      { op: 'publishChangeSet', name, force: options.force },
+      length,
+    );
     await print(`Published ${countEntries(length)} from ${quote(name)}: revision ${revision}`);
   });
 }
 
 function discard(namespace: string, name: string, options: DestructiveOptions): Promise<void> {
-  return withNamespace(namespace, options, async (resolver) => {
+  return withNamespace(namespace, options, async (resolver, agent) => {
     await resolver.sync();
     const staged = stagedIn(resolver.fetch('*'), namespace, name);
     const what = `${countEntries(staged.length)} staged in ${quote(name)}`;
     await confirm(options, `discard ${what}`, previewEntries(staged));
-    const { revision } = await resolver.deleteChangeSet(name, { message: options.message });
+    const { revision } = await agent.writeMany(namespace, { op: 'deleteChangeSet', name }, staged.length);
     await print(`Discarded ${what}: revision ${revision}`);
   });
 }

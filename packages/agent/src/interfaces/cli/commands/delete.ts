@@ -1,7 +1,7 @@
-import type { Committed, Entry, KeyValueResolver, Pattern } from '@keyfall/sdk';
-import { checkKey, formatPattern, parsePattern, quote } from '@keyfall/sdk/internal';
+import type { Entry, KeyValueResolver, Pattern } from '@keyfall/sdk';
+import { checkKey, formatPattern, parsePattern, quote, type Write } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
-import { checkNoPairInOptions, defined, namesDomain, patternOption, usageError } from '../arguments.ts';
+import { checkNoPairInOptions, namesDomain, patternOption, usageError } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
 import { type DestructiveOptions, destructiveCommand, textOption } from '../options.ts';
 import { countEntries, print } from '../output.ts';
@@ -20,7 +20,7 @@ interface Deletion {
   entries: Entry[];
   /** Follows "entries" in a message. */
   scope: string;
-  run(): Promise<Committed>;
+  write: Write;
 }
 
 export function addDeleteCommand(program: Command): void {
@@ -48,15 +48,15 @@ function remove(
   pairs: string[],
   options: DeleteOptions,
 ): Promise<void> {
-  return withNamespace(namespace, options, async (resolver) => {
+  return withNamespace(namespace, options, async (resolver, agent) => {
     checkNoPairInOptions(options, resolver);
     await resolver.sync();
-    const { entries, scope, run } = chooseDeletion(resolver, key, pairs, options);
+    const { entries, scope, write } = chooseDeletion(resolver, key, pairs, options);
     const what = `${countEntries(entries.length)} ${scope}`;
     if (entries.length > 0) await confirm(options, `delete ${what}`, previewEntries(entries));
     // A condition on a missing entry must still fail.
     else if (!options.ifVersion) return print(`Nothing to delete: there is no entry ${scope}.`);
-    const { revision } = await run();
+    const { revision } = await agent.writeMany(namespace, write, entries.length);
     return print(`Deleted ${what}: revision ${revision}`);
   });
 }
@@ -67,7 +67,7 @@ function chooseDeletion(
   pairs: string[],
   options: DeleteOptions,
 ): Deletion {
-  const { glob, changeSet, ifVersion, message } = options;
+  const { glob, changeSet, ifVersion } = options;
   if (glob !== undefined) {
     if (key !== undefined && !namesDomain(key, resolver)) {
       throw usageError('Give a key or --glob, not both. Put the glob in quotes, or the shell expands it.');
@@ -77,7 +77,7 @@ function chooseDeletion(
     return {
       entries: resolver.fetch(glob).filter((entry) => !text || entry.pattern === text),
       scope: `under ${quote(glob)}${text ? ` with the pattern ${quote(text)}` : ''}`,
-      run: () => resolver.deleteAll(glob, defined({ pattern, message })),
+      write: { op: 'deleteAll', glob, pattern },
     };
   }
   if (key === undefined) throw usageError('Name the key to delete, or give --glob.');
@@ -86,14 +86,14 @@ function chooseDeletion(
   const entries = winner ? [winner, ...losers] : losers;
   if (options.allPatterns) {
     if (pairs.length > 0) throw usageError('Give a pattern or --all-patterns, not both.');
-    return { entries, scope: `of ${quote(key)}`, run: () => resolver.deleteKey(key, { message }) };
+    return { entries, scope: `of ${quote(key)}`, write: { op: 'deleteKey', key } };
   }
   const { pattern = '*' } = patternOption(pairs, options.pattern);
   const text = patternText(resolver, pattern);
   return {
     entries: entries.filter((entry) => entry.pattern === text && entry.changeSet === changeSet),
     scope: `of ${quote(key)} with the pattern ${quote(text)}${changeSet ? ` in ${quote(changeSet)}` : ''}`,
-    run: () => resolver.delete(key, defined({ pattern, changeSet, ifVersion, message })),
+    write: { op: 'batch', operations: [{ op: 'delete', key, pattern, changeSet, ifVersion }] },
   };
 }
 

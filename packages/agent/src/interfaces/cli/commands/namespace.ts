@@ -142,7 +142,7 @@ function drop(namespace: string, options: DestructiveOptions): Promise<void> {
   return withAgent(options, async (agent) => {
     const { entries } = await agent.namespace(namespace);
     const what = `the namespace ${quote(namespace)} with its ${countEntries(entries)}`;
-    await confirm(options, `delete ${what}, which no rollback can undo`);
+    await confirm(options, `delete ${what}`);
     await agent.write('dropNamespace', { namespace }, BULK_TIMEOUT_MS);
     await print(`Deleted ${what}.`);
   });

@@ -1,8 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json } from '@keyfall/sdk';
-import { checkKey, encodeValue, KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
+import {
+  checkKey,
+  encodeValue,
+  KeyfallError,
+  type Locale,
+  quote,
+  type Syntax,
+  toKeyfallError,
+} from '@keyfall/sdk/internal';
 import type { Collector } from './formats/format.ts';
-import type { Locale } from './locale.ts';
 import { describePlace, type Place } from './place.ts';
 
 export interface CatalogEntry {
@@ -14,12 +21,17 @@ export interface CatalogEntry {
 
 /** The texts of one locale, from any number of files. */
 export class Catalog implements Collector {
-  readonly locale: Locale;
+  /** Absent for plain settings. */
+  readonly locale: Locale | undefined;
   readonly files: string[] = [];
   readonly entries: Map<string, CatalogEntry> = new Map();
+  /** By key prefix. All catalogs of one read agree on a prefix's syntax. */
+  readonly syntaxes: Map<string, Syntax> = new Map();
+  /** gettext's `Plural-Forms` header, by key prefix. */
+  readonly pluralForms: Map<string, string> = new Map();
   gaps = 0;
 
-  constructor(locale: Locale) {
+  constructor(locale: Locale | undefined) {
     this.locale = locale;
   }
 

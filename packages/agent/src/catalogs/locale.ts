@@ -1,24 +1,14 @@
-/** A locale as the two domains hold it. A script stays with the language, as in `zh-Hant`. */
-export interface Locale {
-  language: string;
-  country?: string;
-}
-
-const SHAPE = /^([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?$/;
+import { type Locale, splitTag } from '@keyfall/sdk/internal';
 
 /** Reads `pt_BR`, `pt-br`, `es-419` or `zh_Hant_TW`. `extraLanguages` count as languages in any case. */
 export function parseLocale(text: string, extraLanguages: readonly string[] = []): Locale | undefined {
-  const [, base, lowerScript, lowerRegion] = SHAPE.exec(text.toLowerCase()) ?? [];
-  if (!base || !(extraLanguages.includes(base) || isLanguage(base))) return undefined;
-  const script = lowerScript?.replace(/^./, (initial) => initial.toUpperCase());
-  const country = lowerRegion?.toUpperCase();
+  const split = splitTag(text);
+  if (split?.rest !== '') return undefined;
+  const { language, country } = split.locale;
+  const [base = '', script] = language.split('-');
+  if (!extraLanguages.includes(base) && !isLanguage(base)) return undefined;
   if ((script && !hasName('script', script)) || (country && !hasName('region', country))) return undefined;
-  return { language: script ? `${base}-${script}` : base, ...(country && { country }) };
-}
-
-/** The one spelling of a locale, such as `pt-BR`. */
-export function tagOf({ language, country }: Locale): string {
-  return country ? `${language}-${country}` : language;
+  return split.locale;
 }
 
 /**

@@ -5,10 +5,11 @@ import {
   parseDomains,
   parsePattern,
   quote,
+  tagOf,
   withDomainsAdded,
 } from '@keyfall/sdk/internal';
 import type { Catalog } from './catalog.ts';
-import { parseLocale, tagOf } from './locale.ts';
+import { parseLocale } from './locale.ts';
 
 export interface ImportTarget {
   namespace: string;
@@ -36,7 +37,8 @@ export function planImport(catalogs: ReadonlyMap<string, Catalog>, target: Impor
   const source = findSource(catalogs, target);
   const placed = [...catalogs.values()].map((catalog) => {
     checkLocaleDomains(target.namespace, domains, catalog === source ? undefined : catalog);
-    const pattern = catalog === source ? '*' : formatPattern(parsePattern(catalog.locale, domains), domains);
+    const pattern =
+      catalog === source ? '*' : formatPattern(parsePattern(catalog.locale ?? '*', domains), domains);
     return { catalog, pattern };
   });
   return { domains, catalogs: placed, hasDefaults: Boolean(source?.entries.size) };
@@ -79,7 +81,7 @@ function findSource(
       `Name the language that the others fall back to, as in --source-language ${example}. ${found}`,
     );
   }
-  const rareLanguages = [...catalogs.values()].map(({ locale }) => locale.language.split('-')[0]!);
+  const rareLanguages = [...catalogs.values()].flatMap(({ locale }) => locale?.language.split('-')[0] ?? []);
   const locale = parseLocale(sourceLanguage, rareLanguages);
   if (!locale) {
     throw invalid(`--source-language ${quote(sourceLanguage)} is not a locale such as en or pt_BR. ${found}`);

@@ -1,11 +1,19 @@
 import { parse } from 'node:path';
-import { KeyfallError } from '@keyfall/sdk/internal';
+import { KeyfallError, type Syntax, tagOf } from '@keyfall/sdk/internal';
 import { Catalog } from './catalog.ts';
 import { listFiles, readText, type Skipped } from './files.ts';
 import { EXTENSIONS, formatOf } from './formats/index.ts';
-import { parseLocale, tagOf } from './locale.ts';
+import { parseLocale } from './locale.ts';
 
 export interface ReadOptions {
+  /** Takes the texts that have no locale of their own: Java's base file, and gettext's msgids. */
+  sourceLanguage?: string | undefined;
+  /** Goes before every key. */
+  prefix?: string | undefined;
+  /** Takes the place of the detected syntax. */
+  syntax?: Syntax | undefined;
+  /** Reads a file without a locale as plain settings, into the catalog `''`. */
+  withoutLocale?: boolean | undefined;
   /** Codes that count as languages although they are rare. */
   extraLanguages: readonly string[];
   onSkip(skipped: Skipped): void;
@@ -14,7 +22,7 @@ export interface ReadOptions {
 /** Reads and checks every catalog in the files and folders, and returns them by locale tag. */
 export async function readCatalogs(
   paths: readonly string[],
-  { extraLanguages, onSkip }: ReadOptions,
+  { prefix = '', syntax = 'icu', withoutLocale, extraLanguages, onSkip }: ReadOptions,
 ): Promise<Map<string, Catalog>> {
   const { files, skipped } = await listFiles(paths);
   for (const each of skipped) onSkip(each);
@@ -23,14 +31,19 @@ export async function readCatalogs(
     const { name } = parse(path);
     const format = formatOf(path);
     const locale = format && parseLocale(name, extraLanguages);
-    if (!format || !locale) {
+    if (!format || !(locale || withoutLocale)) {
       onSkip({ path, reason: format ? whyNoLocale(name) : `it is not a ${EXTENSIONS.join(' or ')} file` });
       continue;
     }
-    const catalog = catalogs.get(tagOf(locale)) ?? new Catalog(locale);
-    catalogs.set(tagOf(locale), catalog);
+    const tag = locale ? tagOf(locale) : '';
+    const catalog = catalogs.get(tag) ?? new Catalog(locale);
+    catalogs.set(tag, catalog);
+    if (locale) catalog.syntaxes.set(prefix, syntax);
     catalog.files.push(path);
-    format.read(await readText(path), path, catalog);
+    format.read(await readText(path), path, {
+      add: (key, value, place) => catalog.add(prefix + key, value, place),
+      addGap: () => catalog.addGap(),
+    });
   }
   if (catalogs.size > 0) return catalogs;
   throw new KeyfallError(

@@ -14,6 +14,8 @@ const NOWHERE: Position = { revision: -1, revisionId: 0 };
 const CLOCK_PRECISION_MS = 100;
 /** Further back than this, a snapshot is quicker than the log. */
 const MAX_REPLAYED_REVISIONS = 100_000;
+/** Far more than can commit while one statement's answer is on its way. */
+const REMEMBERED_POSITIONS = 4096;
 
 /** Somebody who is behind the feed and wants to join it. */
 export interface Latecomer {
@@ -46,6 +48,8 @@ export class Follower {
   private readonly log: Logger;
   /** Makes the schema ready. It runs before the first read, and until it has succeeded. */
   private prepare: (() => Promise<void>) | undefined;
+  /** The ids of the latest revisions, by number, since the last gap. */
+  private readonly passed = new Map<number, number>();
   private turn: Promise<unknown> = Promise.resolve();
   private running: Promise<void> | undefined;
   private queued: Promise<void> | undefined;
@@ -104,6 +108,11 @@ export class Follower {
     await this.running?.catch(() => {});
     // A read that runs now began after this call.
     if (!(this.position.revision >= revision)) await (this.running ?? this.sync());
+  }
+
+  /** Whether a recent position is of the feed's history. After a failover, its number alone proves nothing. */
+  hasPassed({ revision, revisionId }: Position): boolean {
+    return this.passed.get(revision) === revisionId;
   }
 
   /** Replays the log for a latecomer. Resolves to false if the log cannot take it to the present. */
@@ -165,13 +174,14 @@ export class Follower {
           'The log has a gap; reloading',
         );
       for (const namespace of this.namespaces.values()) namespace.isFollowing = false;
-      this.position = page.head;
+      this.passed.clear();
+      this.moveTo(page.head);
     }
     if (page.catalog) this.adoptCatalog(page.catalog);
     for (const revision of page.revisions) {
       for (const name of revision.tooLargeFor ?? []) this.detach(name);
       for (const [name, delta] of deltasByNamespace(revision)) this.applyTo(name, delta);
-      this.position = { revision: revision.revision, revisionId: revision.revisionId };
+      this.moveTo(revision);
     }
 
     const isAtHead = samePosition(this.position, page.head);
@@ -184,6 +194,12 @@ export class Follower {
       namespace.confirmedAt = this.confirmedAt;
     }
     return isAtHead;
+  }
+
+  private moveTo({ revision, revisionId }: Position): void {
+    this.position = { revision, revisionId };
+    this.passed.set(revision, revisionId);
+    this.passed.delete(revision - REMEMBERED_POSITIONS);
   }
 
   private checkSource(page: FeedPage | undefined): FeedPage {

@@ -29,6 +29,13 @@ export function isStandbyProblem(problem: KeyfallError): boolean {
   return problem.message === STANDBY;
 }
 
+export function notReadBack(): KeyfallError {
+  return new KeyfallError(
+    'DATABASE_UNAVAILABLE',
+    'The database failed before the agent could read the write back. Check "keyfall status".',
+  );
+}
+
 export function notLoaded(namespace: string): KeyfallError {
   return new KeyfallError(
     'DATABASE_UNAVAILABLE',

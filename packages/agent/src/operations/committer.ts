@@ -14,7 +14,7 @@ import { DatabaseError } from '../database/errors.ts';
 import type { Follower } from '../feed/follower.ts';
 import type { Loader } from '../feed/loader.ts';
 import type { Namespace } from '../feed/namespace.ts';
-import { notLoaded } from '../feed/problems.ts';
+import { notLoaded, notReadBack } from '../feed/problems.ts';
 import { commitWrites, findBlocker, type Outcome, type StorePlan, type StoreWrite } from '../store/commit.ts';
 
 const MAX_GROUP_WRITES = 128;
@@ -49,7 +49,7 @@ interface Job extends WriteRequest {
   isInFlight?: boolean;
   /** The database finds the entries that it touches. */
   isBulk?: boolean;
-  /** It went out in a statement that got no answer. */
+  /** It went out in a statement that got no answer, or whose commit the feed has not seen. */
   isInDoubt?: boolean;
   /** The feed has been read since it arrived. */
   hasFreshView?: boolean;
@@ -73,7 +73,7 @@ export class Committer {
     follower.changed.listen(() => this.wake());
   }
 
-  /** Resolves once the write is committed and, unless the database has just failed, the feed has it. */
+  /** Resolves once the write is committed and the feed has it. */
   submit(request: WriteRequest, plan: Planner): Promise<WriteResult> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
@@ -159,7 +159,7 @@ export class Committer {
     const timeLeft = (job: Job): number => job.deadline - Date.now();
     // How much a bulk write touches is not known here, so it gets all of the time that its caller gave.
     const bulkMs = Math.max(0, ...jobs.filter((job) => job.isBulk).map(timeLeft));
-    const outcomes = await commitWrites(this.database, {
+    const { outcomes, head } = await commitWrites(this.database, {
       storeId: follower.storeId!,
       base: follower.position,
       writesJson,
@@ -170,14 +170,27 @@ export class Committer {
 
     // The next plans, and the callers' next calls, must see these writes.
     const rest = jobs.slice(outcomes.length);
-    const newest = Math.max(0, ...outcomes.map((outcome) => (outcome.late ? 0 : outcome.revision)));
-    const isCaughtUp = await (rest.length > 0 ? follower.sync() : follower.reach(newest)).then(
+    const isCaughtUp = await (head && rest.length === 0
+      ? follower.reach(head.revision)
+      : follower.sync()
+    ).then(
       () => true,
       () => false,
     );
     if (!isCaughtUp) for (const job of this.queue) job.hasFreshView = false;
     for (const job of rest) job.hasFreshView = isCaughtUp;
-    for (const [index, outcome] of outcomes.entries()) this.finish(jobs[index]!, outcome);
+
+    // A failover may have lost a commit that the feed has not seen. Sending it again finds out, and is harmless.
+    const isSeen = head !== undefined && follower.hasPassed(head);
+    for (const [index, outcome] of outcomes.entries()) {
+      const job = jobs[index]!;
+      if (isSeen || outcome.late || outcome.refusal) {
+        this.finish(job, outcome);
+      } else {
+        job.isInDoubt = true;
+        job.obstacle = notReadBack();
+      }
+    }
   }
 
   private async recover(jobs: Job[], error: unknown): Promise<void> {

@@ -53,11 +53,17 @@ export interface Commit {
   workMs: number;
 }
 
-/** Resolves to the outcomes of the first writes. The others were planned on data that has changed. */
+export interface CommitResult {
+  /** Of the first writes. The others were planned on data that has changed. */
+  outcomes: Outcome[];
+  /** The head that they left. Absent if the base is not in the log. */
+  head?: Position;
+}
+
 export async function commitWrites(
   database: Database,
   { storeId, base, writesJson, lockTimeoutMs, workMs }: Commit,
-): Promise<Outcome[]> {
+): Promise<CommitResult> {
   const [row] = await database.query(
     'SELECT keyfall.commit_writes($1, $2, $3, $4, $5)',
     [

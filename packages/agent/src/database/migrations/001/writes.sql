@@ -152,7 +152,7 @@ BEGIN
 END $$;
 
 -- Commits writes that an agent planned at one position, in order, each as a revision of its own. It stops
--- before the first whose plan no longer holds, and returns an outcome for each of the others.
+-- before the first whose plan no longer holds, and returns an outcome for each of the others, with the head.
 CREATE FUNCTION keyfall.commit_writes(store uuid, base bigint, base_id bigint, lock_timeout_ms integer, writes jsonb)
 RETURNS json LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -166,7 +166,7 @@ BEGIN
   IF NOT EXISTS (
     SELECT FROM keyfall.head h, keyfall.revisions r WHERE h.singleton AND h.store_id = store AND r.revision = base AND r.revision_id = base_id
   ) THEN
-    RETURN '[]';
+    RETURN '{"outcomes": []}';
   END IF;
 
   FOR write IN SELECT jsonb_array_elements(writes) LOOP
@@ -198,7 +198,10 @@ BEGIN
     END IF;
     outcomes := outcomes || outcome;
   END LOOP;
-  RETURN to_json(outcomes);
+  RETURN (
+    SELECT json_build_object('outcomes', outcomes, 'head', json_build_object('revision', h.revision, 'revisionId', h.revision_id))
+    FROM keyfall.head h WHERE h.singleton
+  );
 END $$;
 
 -- Any agent may call it. They take turns at the lock, so each entry is deleted once.

@@ -8,7 +8,7 @@ BEGIN
   IF current_setting('keyfall.revision', true) <> '' THEN RETURN; END IF;
   SELECT revision + 1 INTO STRICT next_revision FROM keyfall.head WHERE singleton FOR UPDATE;
   PERFORM set_config('keyfall.revision', next_revision::text, true),
-    set_config('keyfall.revision_id', keyfall.random_id()::text, true),
+    set_config('keyfall.revision_id', keyfall.random_id()::text, true), set_config('keyfall.revision_row', '', true),
     CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END;
 END $$;
 
@@ -19,24 +19,29 @@ RETURN current_setting('keyfall.revision')::bigint;
 CREATE FUNCTION keyfall.is_restoring() RETURNS boolean LANGUAGE sql STABLE
 RETURN coalesce(current_setting('keyfall.restoring', true) = 'on', false);
 
-CREATE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   this_revision bigint := keyfall.current_revision();
   this_id bigint := current_setting('keyfall.revision_id');
+  place tid := nullif(current_setting('keyfall.revision_row'), '');
 BEGIN
-  INSERT INTO keyfall.revisions AS r (revision, revision_id, actor, message, namespaces, change_count, byte_count)
-  VALUES (
-    this_revision, this_id,
-    left(coalesce(nullif(current_setting('keyfall.actor', true), ''), session_user), 256),
-    left(nullif(current_setting('keyfall.message', true), ''), 4096),
-    ARRAY[namespace], changes, bytes
-  )
-  ON CONFLICT (revision) DO UPDATE SET
-    namespaces = array_remove(r.namespaces, namespace) || namespace,
-    change_count = r.change_count + changes,
-    byte_count = r.byte_count + bytes;
-  UPDATE keyfall.head SET revision = this_revision, revision_id = this_id WHERE singleton AND revision <> this_revision;
-  IF FOUND THEN PERFORM pg_notify('keyfall', this_revision::text); END IF;
+  -- Found by its place, because the index would step over one old version for each earlier statement.
+  UPDATE keyfall.revisions SET
+    namespaces = array_remove(namespaces, namespace) || namespace, change_count = change_count + changes, byte_count = byte_count + bytes
+  WHERE ctid = place RETURNING ctid INTO place;
+  IF NOT FOUND THEN
+    INSERT INTO keyfall.revisions (revision, revision_id, actor, message, namespaces, change_count, byte_count)
+    VALUES (
+      this_revision, this_id,
+      left(coalesce(nullif(current_setting('keyfall.actor', true), ''), session_user), 256),
+      left(nullif(current_setting('keyfall.message', true), ''), 4096),
+      ARRAY[namespace], changes, bytes
+    ) RETURNING ctid INTO place;
+    UPDATE keyfall.head SET revision = this_revision, revision_id = this_id WHERE singleton;
+    PERFORM pg_notify('keyfall', this_revision::text);
+  END IF;
+  PERFORM set_config('keyfall.revision_row', place::text, true);
 END $$;
 
 CREATE FUNCTION keyfall.before_write() RETURNS trigger LANGUAGE plpgsql AS $$

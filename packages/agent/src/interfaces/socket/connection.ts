@@ -53,6 +53,7 @@ export class Connection implements Caller {
   private looseBytes = 0;
   private hasGreeted = false;
   private beats = 0;
+  private takesCalls = true;
   private isClosed = false;
 
   constructor(socket: Socket, host: Host) {
@@ -68,7 +69,7 @@ export class Connection implements Caller {
       socket.destroy();
     });
     socket.on('data', (chunk) => {
-      if (this.isClosed) return;
+      if (!this.takesCalls) return;
       this.looseBytes += chunk.length;
       this.reader.push(chunk);
       this.readCalls();
@@ -96,6 +97,11 @@ export class Connection implements Caller {
     else if (++this.beats > HELLO_WITHIN_BEATS) this.dismiss(protocolError('no hello'));
   }
 
+  /** The calls under way are still answered. */
+  stopTakingCalls(): void {
+    this.takesCalls = false;
+  }
+
   /** Says why, then closes. */
   dismiss(reason: KeyfallError): void {
     if (this.isClosed) return;
@@ -107,13 +113,14 @@ export class Connection implements Caller {
 
   private stop(): void {
     this.isClosed = true;
+    this.takesCalls = false;
     this.subscription?.close();
     this.closing.abort(new KeyfallError('CLOSED', 'The connection was closed.'));
   }
 
   private readCalls(): void {
     try {
-      while (!this.isClosed) {
+      while (this.takesCalls) {
         if (this.openCalls >= MAX_OPEN_CALLS || this.openBytes >= MAX_OPEN_BYTES) {
           this.socket.pause();
           return;

@@ -41,12 +41,15 @@ export class SocketServer {
   ): Promise<void> {
     clearInterval(this.beatTimer);
     const closed = new Promise((resolve) => this.server.close(resolve));
-    const deadline = performance.now() + graceMs;
-    while (this.connections.size > 0) {
-      const isLate = performance.now() >= deadline;
-      for (const connection of this.connections)
-        if (isLate || connection.openCalls === 0) connection.dismiss(reason);
-      await sleep(5);
+    // A busy client would otherwise never be without a call.
+    for (const connection of this.connections) connection.stopTakingCalls();
+    for (const deadline = performance.now() + graceMs; performance.now() < deadline; await sleep(5)) {
+      if ([...this.connections].every(({ openCalls }) => openCalls === 0)) break;
+    }
+    for (const connection of this.connections) {
+      const { openCalls: calls, pid } = connection;
+      if (calls > 0 && graceMs > 0) this.host.log.warn({ pid, calls }, 'Calls were cut short');
+      connection.dismiss(reason);
     }
     await closed;
   }

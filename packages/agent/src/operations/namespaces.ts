@@ -77,7 +77,7 @@ export function dropNamespace({ committer, loader }: Services, request: WriteReq
   return committer.submit(request, (found) => (found ?? loader.require(request.namespace)) && { drop: true });
 }
 
-export function setSchema(
+export async function setSchema(
   { committer, follower, loader }: Services,
   request: WriteRequest,
   { glob, schema, force }: { glob: string; schema?: unknown; force?: boolean | undefined },
@@ -85,6 +85,8 @@ export function setSchema(
   parseGlob(glob);
   const added = schema === undefined ? {} : { [glob]: encodeValue(glob, schema) };
   const rule = new ValueSchemas(added);
+  // The stored values are judged from this agent's copy, which must hold what others have written.
+  await follower.sync();
   return committer.submit(request, (found) => {
     const namespace = found ?? loader.require(request.namespace);
     const { schemas } = follower.catalog.get(namespace.name)!;

@@ -1,10 +1,11 @@
 import type { Logger } from 'pino';
 import { describeForLog } from '../database/errors.ts';
-import { deleteExpired, pruneHistory, vacuum } from '../store/upkeep.ts';
+import { deleteExpired, pruneHistory, readBytesWritten, vacuum } from '../store/upkeep.ts';
 import type { Services } from './services.ts';
 
 const PRUNE_EVERY_MS = 60_000;
-const VACUUM_AFTER_REVISIONS = 2000;
+/** Counted in bytes, since one revision may replace a million rows. */
+const VACUUM_AFTER_BYTES = 8 * 2 ** 20;
 /** Services drop an expired entry by their own timers, so the rows can go in groups. */
 const SWEEP_EVERY_MS = 250;
 
@@ -14,7 +15,7 @@ export class Upkeep {
   private readonly log: Logger;
   private readonly timers: NodeJS.Timeout[];
   private readonly running = new Set<string>();
-  private vacuumedAt: number | undefined;
+  private vacuumedAt = 0;
 
   constructor(services: Services, log: Logger) {
     this.services = services;
@@ -43,12 +44,12 @@ export class Upkeep {
   }
 
   private async prune(): Promise<void> {
-    const { database, follower } = this.services;
+    const { database } = this.services;
     while (await pruneHistory(database));
-    const { revision } = follower.position;
-    if (!database.embedded || Math.abs(revision - (this.vacuumedAt ?? 0)) < VACUUM_AFTER_REVISIONS) return;
-    this.vacuumedAt = revision;
+    if (!database.embedded || (await readBytesWritten(database)) - this.vacuumedAt < VACUUM_AFTER_BYTES)
+      return;
     await vacuum(database);
+    this.vacuumedAt = await readBytesWritten(database);
   }
 
   private run(job: string, work: () => Promise<void>): void {

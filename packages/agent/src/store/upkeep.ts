@@ -34,6 +34,12 @@ export async function pruneHistory(database: Database): Promise<boolean> {
   return row![0] === 't';
 }
 
+/** To the write-ahead log, in the database's whole life. */
+export async function readBytesWritten(database: Database): Promise<number> {
+  const [row] = await database.query("SELECT pg_current_wal_insert_lsn() - '0/0'");
+  return Number(row![0]);
+}
+
 export async function vacuum(database: Database): Promise<void> {
   const tables = ['head', 'entries', 'descriptions', 'revisions', 'changes', 'requests', 'uploads'];
   await database.execute(`VACUUM (ANALYZE) ${tables.map((table) => `keyfall.${table}`).join(', ')}`, LONG);

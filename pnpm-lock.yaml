@@ -102,6 +102,9 @@ importers:
 
   packages/bench:
     dependencies:
+      '@formatjs/icu-messageformat-parser':
+        specifier: ^3.5.24
+        version: 3.5.24
       '@formatjs/intl':
         specifier: ^6.2.1
         version: 6.2.1

@@ -1,7 +1,12 @@
 import { defineConfig } from 'tsdown';
 
 export default defineConfig({
-  entry: ['src/index.ts', 'src/internal.ts'],
+  entry: {
+    index: 'src/index.ts',
+    internal: 'src/internal.ts',
+    i18n: 'src/i18n/index.ts',
+    i18next: 'src/i18next/index.ts',
+  },
   format: ['esm', 'cjs'],
   dts: true,
 });

@@ -1,17 +1,19 @@
-import { join } from 'node:path';
 import { load, readByView } from '../contenders/keyfall.ts';
 import { VIEW_GET } from '../contenders/names.ts';
 import type { Case, Suite } from '../harness/suite.ts';
-import { type CatalogWorkload, catalogWorkload } from '../workload/catalog.ts';
+import {
+  CATALOG_FOLDER,
+  CATALOG_MISSING,
+  type CatalogWorkload,
+  catalogWorkload,
+} from '../workload/catalog.ts';
 import { timedReads } from '../workload/replay.ts';
 
-const root = process.env.KEYFALL_CATALOGS;
-const FOLDER = 'overseerr/src/i18n/locale';
 const MAP_GET = 'Map.get';
 
 function catalogCase(name: string, adaptKeys: (keys: string[]) => string[]): Case {
   function workloadOf(seed: number): CatalogWorkload {
-    const workload = catalogWorkload(seed, join(root!, FOLDER));
+    const workload = catalogWorkload(seed, CATALOG_FOLDER!);
     return { ...workload, queries: { ...workload.queries, keys: adaptKeys(workload.queries.keys) } };
   }
   return {
@@ -42,6 +44,6 @@ function asLiterals(keys: string[]): string[] {
 export const catalog: Suite = {
   name: 'catalog',
   title: "Overseerr's translations, one view for each locale",
-  skipped: root ? undefined : `set KEYFALL_CATALOGS to a folder that holds ${FOLDER}.`,
+  skipped: CATALOG_MISSING,
   cases: [catalogCase('keys as literals', asLiterals), catalogCase('keys read from input', (keys) => keys)],
 };

@@ -5,8 +5,9 @@ import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
 import { shapes } from './shapes.ts';
 import { system } from './system.ts';
+import { translate } from './translate.ts';
 
 /** These need no database, and run when no suite is named. */
-export const readSuites: AnySuite[] = [lookup, catalog, allocation, shapes];
+export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes];
 
 export const suites: AnySuite[] = [...readSuites, operations, system];

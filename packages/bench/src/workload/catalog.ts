@@ -5,21 +5,33 @@ import { scanner } from './scan.ts';
 import { conditions, drawQueries, type Entry, ownCopy, type Workload } from './workload.ts';
 
 const SOURCE_LOCALE = 'en';
+const OVERSEERR = 'overseerr/src/i18n/locale';
+
+export const CATALOG_FOLDER: string | undefined =
+  process.env.KEYFALL_CATALOGS && join(process.env.KEYFALL_CATALOGS, OVERSEERR);
+export const CATALOG_MISSING: string | undefined = CATALOG_FOLDER
+  ? undefined
+  : `set KEYFALL_CATALOGS to a folder that holds ${OVERSEERR}.`;
 
 export interface CatalogWorkload extends Workload {
   /** The strings of the locale with this context number, with its fallbacks merged in. */
   stringsOf(context: number): Map<string, string>;
 }
 
-/** A folder of flat JSON files named by locale, with one context for each. Queries draw the source's keys. */
-export function catalogWorkload(seed: number, folder: string): CatalogWorkload {
+/** The texts of a folder of flat JSON files, by the locale in each file's name. */
+export function readCatalogFiles(folder: string): Map<string, [key: string, text: string][]> {
   const files = new Map<string, [key: string, text: string][]>();
   for (const file of readdirSync(folder).sort()) {
     const strings: Record<string, string> = JSON.parse(readFileSync(join(folder, file), 'utf8'));
     const translated = Object.entries(strings).filter(([, text]) => text !== '');
     files.set(basename(file, '.json'), translated);
   }
+  return files;
+}
 
+/** One context for each locale. Queries draw the source's keys. */
+export function catalogWorkload(seed: number, folder: string): CatalogWorkload {
+  const files = readCatalogFiles(folder);
   const domains = ['language', 'country'];
   const entriesByKey = new Map<string, Entry[]>();
   for (const [locale, strings] of files) {

@@ -48,13 +48,15 @@ export class KeyValueResolver {
   private readonly data: LiveData;
   private readonly backend: Backend;
   private readonly writer: Writer;
+  private readonly report: ErrorListener;
   private closing: Promise<void> | undefined;
 
   /** Use `connect` or `inMemory`. */
   constructor(backend: Backend, timeoutMs: number, report: ErrorListener) {
     this.data = backend.data;
     this.backend = backend;
-    this.writer = new Writer(backend, timeoutMs, report);
+    this.report = report;
+    this.writer = new Writer(backend, timeoutMs, this.report);
   }
 
   /** The domains' names, least binding first. */
@@ -269,4 +271,15 @@ export class KeyValueResolver {
     });
     return { revision };
   }
+}
+
+/** For the SDK's own subpaths. It goes by shape, since the resolver may come from the other module format. */
+export function internalsOf(resolver: unknown): { data: LiveData; report: ErrorListener } {
+  const internals = resolver as { data?: LiveData; report: ErrorListener } | undefined;
+  if (internals?.data?.replica) return { data: internals.data, report: internals.report };
+  const cure = resolver instanceof Promise ? 'Await it first.' : 'Pass what connect or inMemory returns.';
+  throw new KeyfallError(
+    'INVALID_ARGUMENT',
+    `The texts must be a resolver, not ${kindOf(resolver)}. ${cure}`,
+  );
 }

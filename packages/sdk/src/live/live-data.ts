@@ -19,6 +19,8 @@ export class LiveData {
   lookup: Lookup;
   position: Position;
   readonly hooks: Hooks;
+  /** Rises whenever an answer may have changed. */
+  changeCount = 0;
   private clockSkewMs = 0;
   private expiryTimer: NodeJS.Timeout | undefined;
   private timerIsFor = 0;
@@ -78,6 +80,7 @@ export class LiveData {
     this.replica = replica;
     this.lookup = new Lookup(replica);
     this.position = position;
+    this.changeCount++;
     this.scheduleExpiry();
   }
 
@@ -107,6 +110,7 @@ export class LiveData {
       if (this.hooks.watches(address.key))
         transitions.push({ before: replica.publicEntry(entry), after: undefined });
       this.expiredKeys?.add(address.key);
+      this.changeCount++;
       replica.apply(address, this.position);
       entry = this.nextDue(replica);
     }
@@ -116,6 +120,7 @@ export class LiveData {
 
   private change(changes: readonly Change[]): void {
     const { replica, hooks } = this;
+    this.changeCount++;
     // A transaction may touch an entry twice, and hooks get only what it came to.
     const watched = new Map<
       string,

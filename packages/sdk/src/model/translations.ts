@@ -66,15 +66,18 @@ export function parseTranslations(given: unknown): Translations {
   };
 }
 
-/** The setting for the longest prefix that a key has. */
+export function longestPrefix(byPrefix: object, key: string): string | undefined {
+  return Object.keys(byPrefix)
+    .filter((prefix) => key.startsWith(prefix))
+    .sort()
+    .at(-1);
+}
+
 export function settingFor<Setting>(
   byPrefix: Readonly<Record<string, Setting>>,
   key: string,
 ): Setting | undefined {
-  const longest = Object.keys(byPrefix)
-    .filter((prefix) => key.startsWith(prefix))
-    .sort()
-    .at(-1);
+  const longest = longestPrefix(byPrefix, key);
   return longest === undefined ? undefined : byPrefix[longest];
 }
 

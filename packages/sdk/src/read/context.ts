@@ -45,6 +45,15 @@ export class Context {
     return query;
   }
 
+  /** A copy for these domains, with some values replaced and none ignored. */
+  withValues(domains: readonly Domain[], replaced: Readonly<Record<string, unknown>>): Context {
+    const copy = Object.assign(new Context(this.domains), this, { ignored: 0 });
+    copy.realign(domains);
+    for (const [index, { name }] of domains.entries())
+      if (Object.hasOwn(replaced, name)) copy.values[index] = replaced[name];
+    return copy;
+  }
+
   /** Follows a namespace that has gained domains. The new ones count as not given. */
   realign(domains: readonly Domain[]): void {
     const before = domains.map(({ name }) => this.domains.findIndex((domain) => domain.name === name));

@@ -21,6 +21,16 @@ export interface View {
   all(glob?: string): Map<string, Json>;
 }
 
+/** A resolver's values and change sets as they are now. */
+export function captureContext(replica: Replica, resolver: unknown, options?: ViewOptions): Context {
+  const context = new Context(replica.domains).read(resolver);
+  if (options !== undefined || context.changeSets.length > 0) {
+    const { changeSets } = checkOptions('A view', options, ['changeSets']);
+    context.changeSets = [...context.changeSets, ...toChangeSetNames(changeSets)];
+  }
+  return context;
+}
+
 const NO_EDITION = 0;
 /** More than a view that serves one request makes. */
 const READS_TO_EARN_MEMO = 256;
@@ -38,13 +48,8 @@ export class BoundView implements View {
 
   constructor(source: { readonly replica: Replica }, resolver: unknown, options?: ViewOptions) {
     const { replica } = source;
-    const context = new Context(replica.domains).read(resolver);
-    if (options !== undefined || context.changeSets.length > 0) {
-      const { changeSets } = checkOptions('view', options, ['changeSets']);
-      context.changeSets = [...context.changeSets, ...toChangeSetNames(changeSets)];
-    }
     this.source = source;
-    this.context = context;
+    this.context = captureContext(replica, resolver, options);
     this.query = this.bind(replica);
   }
 

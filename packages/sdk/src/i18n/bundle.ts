@@ -1,0 +1,216 @@
+import { compileMessage, describeBreak } from '../messages/compile.ts';
+import { suffixesFor } from '../messages/i18next.ts';
+import {
+  type NamedFormats,
+  type Output,
+  type Part,
+  run,
+  type Setting,
+  type Values,
+} from '../messages/message.ts';
+import { quote } from '../model/checks.ts';
+import { LIMITS } from '../model/limits.ts';
+import {
+  type Locale,
+  longestPrefix,
+  type Syntax,
+  settingFor,
+  type Translations,
+  tagOf,
+} from '../model/translations.ts';
+import type { Json } from '../model/values.ts';
+import type { Context } from '../read/context.ts';
+import type { Replica } from '../replica/replica.ts';
+import { Fallbacks, STEPS } from './fallback.ts';
+import type { Negotiation } from './negotiate.ts';
+
+export type TextProblem = 'MISSING_TEXT' | 'MISSING_VALUE' | 'BROKEN_MESSAGE';
+
+/** What all bundles of one translator share. */
+export interface Shared {
+  replica: Replica;
+  translations: Translations;
+  /** The data's count of changes that these bundles are good for. */
+  changeCount: number;
+  escapeHtml: boolean | undefined;
+  formats: NamedFormats | undefined;
+  /** `id` tells one problem from another. The message is only made if it is new. */
+  report(code: TextProblem, id: string, message: () => string, cause?: unknown): void;
+  onCompiled(): void;
+}
+
+interface Message {
+  part: Part;
+  step: number;
+}
+
+/** Keys may come from a request, so only this many that do not exist are remembered. */
+const MAX_MISSING_KEYS = 1024;
+/** Stops texts that nest themselves, or each other many times over. */
+const MAX_NESTINGS = 100;
+const CONTEXT_SEPARATOR = '\u0004';
+
+/** The messages for one locale and context, each compiled on first use. */
+export class Bundle {
+  readonly parts: Record<string, Part> = Object.create(null);
+  readonly changeCount: number;
+  readonly negotiation: Negotiation;
+  private readonly shared: Shared;
+  private readonly fallbacks: Fallbacks;
+  private readonly messages = new Map<string, Message | undefined>();
+  private missingKeys = 0;
+  private nestings = 0;
+  private depth = 0;
+
+  constructor(shared: Shared, negotiation: Negotiation, context: Context) {
+    this.changeCount = shared.changeCount;
+    this.shared = shared;
+    this.negotiation = negotiation;
+    this.fallbacks = new Fallbacks(shared.replica, context, negotiation);
+  }
+
+  partFor(key: string): Part {
+    const known = this.parts[key];
+    if (known !== undefined) return known;
+    const syntax = this.syntaxOf(key);
+    let part: Part;
+    if (syntax === 'i18next') part = (values) => this.formatWithSuffixes(key, values);
+    else if (syntax === 'gettext') part = (values) => this.formatInContext(key, values);
+    else part = this.messageFor(key)?.part ?? this.missing(key);
+    const exists = this.shared.replica.keys.find(key) !== 0;
+    if (exists || (key.length <= LIMITS.keyBytes && this.missingKeys++ < MAX_MISSING_KEYS))
+      this.parts[key] = part;
+    return part;
+  }
+
+  /** For when formatting has failed: the text as it is stored. */
+  storedText(key: string): string {
+    const [first] = this.fallbacks.textsFor(key);
+    const value = first && this.shared.replica.records.valueAt(first.entry);
+    return typeof value === 'string' ? value : key;
+  }
+
+  /** Every form of a key is tried in one language before the next, so that plurals never mix languages. */
+  private formatWithSuffixes(key: string, values: Values): Output {
+    const { reader, catalog, source } = this.negotiation;
+    if (values.count === undefined && values.context === undefined) {
+      const message = this.messageFor(key);
+      if (message) return run(message.part, values);
+    }
+    for (let step = 0; step <= STEPS.source; step++) {
+      const locale = step === STEPS.source ? source : step === STEPS.region ? reader : catalog;
+      for (const suffix of suffixesFor(values, tagOf(locale))) {
+        const message = this.messageFor(key + suffix);
+        if (message && message.step <= step) return run(message.part, values);
+      }
+    }
+    this.missing(key);
+    return this.formatUnstored(
+      key,
+      typeof values.defaultValue === 'string' ? values.defaultValue : undefined,
+      values,
+    );
+  }
+
+  private formatInContext(key: string, values: Values): Output {
+    const { context } = values;
+    const prefix = typeof context === 'string' ? this.prefixOf(key) : undefined;
+    const inContext =
+      prefix === undefined
+        ? undefined
+        : this.messageFor(prefix + context + CONTEXT_SEPARATOR + key.slice(prefix.length));
+    const message = inContext ?? this.messageFor(key);
+    // In gettext a key is also the text in the source language.
+    return message
+      ? run(message.part, values)
+      : this.formatUnstored(this.missing(key), key.slice(this.prefixOf(key).length), values);
+  }
+
+  private formatUnstored(key: string, text: string | undefined, values: Values): Output {
+    return text === undefined ? key : run(this.compile(key, text, this.negotiation.source), values);
+  }
+
+  private messageFor(key: string): Message | undefined {
+    const known = this.messages.get(key);
+    if (known || this.shared.replica.keys.find(key) === 0 || this.messages.has(key)) return known;
+    const message = this.firstUsable(key);
+    this.messages.set(key, message);
+    this.shared.onCompiled();
+    return message;
+  }
+
+  /** If every text is broken, the first is shown as it was written. */
+  private firstUsable(key: string): Message | undefined {
+    let broken: Message | undefined;
+    for (const { entry, step, locale } of this.fallbacks.textsFor(key)) {
+      const value = this.shared.replica.records.valueAt(entry);
+      try {
+        return { part: this.compile(key, value, locale), step };
+      } catch (error) {
+        const { pattern, version } = this.shared.replica.publicEntry(entry, key);
+        const message = (): string =>
+          `The text of ${quote(key)} under ${quote(pattern)} does not parse: ${describeBreak(error)}. "keyfall check" lists all such texts.`;
+        this.shared.report('BROKEN_MESSAGE', `${version} ${pattern} ${key}`, message);
+        broken ??= { part: String(value), step };
+      }
+    }
+    return broken;
+  }
+
+  private compile(key: string, value: Json, locale: Locale): Part {
+    const { shared, negotiation } = this;
+    const syntax = this.syntaxOf(key);
+    const tag = tagOf(locale);
+    const headers = settingFor(shared.translations.pluralForms ?? {}, key);
+    const setting: Setting = {
+      pluralLocale: tag,
+      formatLocale: locale.language === negotiation.reader.language ? tagOf(negotiation.reader) : tag,
+      pluralForms: headers?.[tag] ?? headers?.[locale.language],
+      escapeHtml: shared.escapeHtml ?? syntax === 'i18next',
+      formats: shared.formats,
+      onMissingValue: (name) =>
+        shared.report(
+          'MISSING_VALUE',
+          `${name} ${key}`,
+          () =>
+            `The ${tag} text of ${quote(key)} needs the value ${quote(name)}. Pass it, or correct the text.`,
+        ),
+      translate: (nested, values) => this.nest(key, nested, values),
+    };
+    return compileMessage(value, syntax, setting) ?? (() => value as Output);
+  }
+
+  /** A nested key is in the same i18next namespace unless it names another. */
+  private nest(outer: string, key: string, values: Values): Output {
+    if (this.depth === 0) this.nestings = 0;
+    if (++this.nestings > MAX_NESTINGS) throw new RangeError('It nests too many texts');
+    const { syntaxes } = this.shared.translations;
+    const prefix = this.prefixOf(outer) || (/^[\w-]+:(?=\S)/.exec(outer)?.[0] ?? '');
+    const named = /^[\w-]+:(?=\S)/.exec(key)?.[0];
+    const isQualified =
+      named !== undefined && (Object.hasOwn(syntaxes, named) || this.prefixOf(outer) === '');
+    this.depth++;
+    try {
+      return run(this.partFor(isQualified ? key : prefix + key), values);
+    } finally {
+      this.depth--;
+    }
+  }
+
+  private missing(key: string): string {
+    this.shared.report(
+      'MISSING_TEXT',
+      key.slice(0, LIMITS.keyBytes),
+      () => `There is no text for ${quote(key)}, so the key is shown. Import or set one.`,
+    );
+    return key;
+  }
+
+  private syntaxOf(key: string): Syntax {
+    return settingFor(this.shared.translations.syntaxes, key) ?? 'icu';
+  }
+
+  private prefixOf(key: string): string {
+    return longestPrefix(this.shared.translations.syntaxes, key) ?? '';
+  }
+}

@@ -1,0 +1,1 @@
+export { KeyfallBackend, type KeyfallBackendOptions } from './backend.ts';

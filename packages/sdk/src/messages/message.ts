@@ -1,0 +1,174 @@
+export type Values = Readonly<Record<string, unknown>>;
+
+/** Text, or a list of text and of what rich-text functions returned. */
+export type Output = string | unknown[];
+
+/** A message, or a piece of one, ready to format. It is built from closures; no text ever becomes code. */
+export type Part = string | ((values: Values) => Output);
+
+/** What compiling one message needs to know. */
+export interface Setting {
+  /** The text's own locale. */
+  pluralLocale: string;
+  /** For numbers and dates: the reader's locale if the text is in their language. */
+  formatLocale: string;
+  /** gettext's header for the text's catalog. */
+  pluralForms?: string | undefined;
+  escapeHtml: boolean;
+  formats?: NamedFormats | undefined;
+  /** Called while compiling, for each placeholder and tag. */
+  onPlaceholder?(name: string): void;
+  /** Called while formatting. */
+  onMissingValue(name: string): void;
+  /** Formats another key, for i18next's nesting. */
+  translate(key: string, values: Values): Output;
+}
+
+/** Styles that ICU messages refer to by name, as in `{price, number, euros}`. */
+export interface NamedFormats {
+  number?: Readonly<Record<string, Intl.NumberFormatOptions>>;
+  date?: Readonly<Record<string, Intl.DateTimeFormatOptions>>;
+  time?: Readonly<Record<string, Intl.DateTimeFormatOptions>>;
+}
+
+export function run(part: Part, values: Values): Output {
+  return typeof part === 'string' ? part : part(values);
+}
+
+/** Tells the setting of a placeholder, and returns a name that reads nothing which every object inherits. */
+export function declare(name: string, setting: Setting): string {
+  setting.onPlaceholder?.(name);
+  // A property key is interned, which makes each later read of it quick.
+  return name in Object.prototype ? '\0' : Object.keys({ [name]: true })[0]!;
+}
+
+export function sequence(pieces: readonly Part[]): Part {
+  const parts: Part[] = [];
+  for (const piece of pieces) {
+    if (typeof piece === 'string' && typeof parts.at(-1) === 'string') parts[parts.length - 1] += piece;
+    else if (piece !== '') parts.push(piece);
+  }
+  if (parts.length <= 1) return parts[0] ?? '';
+  return (values) => {
+    let output: Output = '';
+    for (let index = 0; index < parts.length; index++) {
+      const next = run(parts[index]!, values);
+      output =
+        typeof output === 'string' && typeof next === 'string' ? output + next : joinRich(output, next);
+    }
+    return output;
+  };
+}
+
+function joinRich(first: Output, second: Output): unknown[] {
+  const joined: unknown[] = [];
+  for (const member of [first, second].flat()) {
+    if (typeof member === 'string' && typeof joined.at(-1) === 'string') joined.push(joined.pop() + member);
+    else if (member !== '') joined.push(member);
+  }
+  return joined;
+}
+
+/** A value between two pieces of text. Without the value, `source` shows what was written. */
+export function placeholder(name: string, source: string, setting: Setting, before = '', after = ''): Part {
+  const property = declare(name, setting);
+  const { escapeHtml } = setting;
+  return (values) => {
+    const value = values[property];
+    if (typeof value === 'string' && !escapeHtml) return before + value + after;
+    if (value === undefined) return before + missing(name, source, setting) + after;
+    // A React element, which no parsed request can pass for.
+    if (typeof (value as { $$typeof?: unknown } | null)?.$$typeof === 'symbol')
+      return joinRich(joinRich(before, [value]), after);
+    return before + toText(value === false ? '' : value, escapeHtml) + after;
+  };
+}
+
+/** A value that goes through a format. */
+export function formatted(
+  name: string,
+  source: string,
+  setting: Setting,
+  format: (value: unknown) => string,
+): Part {
+  const property = declare(name, setting);
+  return (values) => {
+    const value = values[property];
+    return value === undefined ? missing(name, source, setting) : format(value);
+  };
+}
+
+export function missing(name: string, source: string, setting: Setting): string {
+  setting.onMissingValue(name);
+  return source;
+}
+
+/** Hands the tag's contents to the function of that name, or without one keeps the tag as it was written. */
+export function tag(name: string, contents: Part, setting: Setting): Part {
+  const property = declare(name, setting);
+  const literal = sequence([`<${name}>`, contents, `</${name}>`]);
+  return (values) => {
+    const wrap = values[property];
+    if (typeof wrap !== 'function') return run(literal, values);
+    const wrapped: unknown = wrap(joinRich('', run(contents, values)));
+    if (typeof wrapped === 'string') return wrapped;
+    const parts = joinRich('', Array.isArray(wrapped) ? wrapped : [wrapped]);
+    return parts.every((part) => typeof part === 'string') ? parts.join('') : parts;
+  };
+}
+
+const MAX_TAG_DEPTH = 32;
+
+/** For the syntaxes whose parsers know nothing of tags. */
+export function withTags(text: string, setting: Setting, compileText: (text: string) => Part): Part {
+  const open: { name: string; parts: Part[] }[] = [{ name: '', parts: [] }];
+  const pieces = text.split(/(<\/?[\w-]+>)/);
+  const abandon = (): void => {
+    const { name, parts } = open.pop()!;
+    open.at(-1)!.parts.push(`<${name}>`, sequence(parts));
+  };
+  for (const [index, piece] of pieces.entries()) {
+    const isClosing = index % 2 === 1 && piece[1] === '/';
+    const name = piece.slice(isClosing ? 2 : 1, -1);
+    if (index % 2 === 0) {
+      open.at(-1)!.parts.push(compileText(piece));
+    } else if (!isClosing && open.length <= MAX_TAG_DEPTH) {
+      open.push({ name, parts: [] });
+    } else if (isClosing && open.some((each) => each.name === name)) {
+      while (open.at(-1)!.name !== name) abandon();
+      const { parts } = open.pop()!;
+      open.at(-1)!.parts.push(tag(name, sequence(parts), setting));
+    } else {
+      open.at(-1)!.parts.push(piece);
+    }
+  }
+  while (open.length > 1) abandon();
+  return sequence(open[0]!.parts);
+}
+
+/** The text between the matches of a global pattern, and a part for each match. */
+export function splitAt(text: string, pattern: RegExp, toPart: (match: RegExpExecArray) => Part): Part {
+  const parts: Part[] = [];
+  let end = 0;
+  for (const match of text.matchAll(pattern)) {
+    parts.push(text.slice(end, match.index), toPart(match));
+    end = match.index + match[0].length;
+  }
+  return sequence([...parts, text.slice(end)]);
+}
+
+const ENTITIES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  "'": '&#39;',
+  '/': '&#x2F;',
+};
+
+export function toText(value: unknown, escapeHtml: boolean): string {
+  const text = value === null ? '' : String(value);
+  return escapeHtml && typeof value !== 'number'
+    ? text.replace(/[&<>"'/]/g, (character) => ENTITIES[character]!)
+    : text;
+}

@@ -38,7 +38,7 @@ export {
   toKeyfallError,
 } from './model/errors.ts';
 export { covers, EVERY_KEY, type Glob, parseGlob } from './model/glob.ts';
-export { DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
+export { bulkTimeMs, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runInSlices, type Steps } from './model/steps.ts';
 export {

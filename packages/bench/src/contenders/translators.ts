@@ -70,7 +70,7 @@ export const i18nextTranslators: Translators = async (catalogs) => {
   const resources = Object.fromEntries(
     catalogs.map(({ locale, texts }) => [
       locale,
-      { translation: mapTexts(texts, (text) => text.replace(/\{\s*(\w+)\s*\}/g, '{{$1}}')) },
+      { translation: mapTexts(texts, (text) => text.replace(/\{\s*([^{}\s]+)\s*\}/g, '{{$1}}')) },
     ]),
   );
   const instance = createInstance();

@@ -5,15 +5,26 @@ import { backoffMs } from '../model/backoff.ts';
 import { kindOf, quote } from '../model/checks.ts';
 import { versionAt } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { bulkTimeMs, LIMITS } from '../model/limits.ts';
 import { toPattern } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
 import type { WriteResult } from '../protocol/messages.ts';
+import type { Replica } from '../replica/replica.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
-import { batchTooLarge, checkEdit, checkWrite, type SetOptions, type Write } from '../write/operations.ts';
+import {
+  batchTooLarge,
+  type CheckedWrite,
+  checkEdit,
+  checkWrite,
+  type SetOptions,
+  type Write,
+} from '../write/operations.ts';
+import { entriesToRemove } from '../write/removal.ts';
 import { WriteOrder } from './write-order.ts';
 
 const EXTRA_MS_PER_MIB = 2000;
+/** Loading an entry again takes a fraction of the time that writing it does. */
+const RELOAD_SPEEDUP = 10;
 const MAX_UPDATE_TRIES = 1000;
 /** One conflict may be bad luck. More mean a crowd, in which most tries are wasted unless they spread out. */
 const TRIES_WITHOUT_PAUSE = 1;
@@ -38,8 +49,10 @@ export class Writer {
   /** Throws at once for a write that is not valid. */
   submit(write: Write): Promise<WriteResult> {
     this.checkOpen();
-    const json = this.serialize(write);
-    const deadline = this.deadlineFor(json);
+    const checked = checkWrite(write, this.backend.data.replica.domains);
+    const json = serialize(write, checked);
+    const deadline =
+      this.deadlineFor(json) + bulkTimeMs(entriesTouchedBy(checked, this.backend.data.replica));
     return this.order.inTurn(() => this.backend.write(json, deadline));
   }
 
@@ -72,9 +85,10 @@ export class Writer {
         const current = entry === NO_ENTRY ? undefined : data.replica.storedEntry(entry);
         const value = await this.within(change(current && JSON.parse(current.json)), key);
         const condition = current ? { ifVersion: versionAt(current) } : { ifAbsent: true };
+        const write: Write = { op: 'batch', operations: [{ ...fixed, value, ...condition }] };
         try {
           return await this.backend.write(
-            this.serialize({ op: 'batch', operations: [{ ...fixed, value, ...condition }] }),
+            serialize(write, checkWrite(write, data.replica.domains)),
             deadline,
           );
         } catch (error) {
@@ -111,25 +125,6 @@ export class Writer {
     return this.order.settled();
   }
 
-  /** Fixes the values as they are now, and names each pattern's domains in case one is added meanwhile. */
-  private serialize(write: Write): string {
-    const checked = checkWrite(write, this.backend.data.replica.domains);
-    let named = write;
-    if (write.op === 'batch' && checked.op === 'batch') {
-      const operations = write.operations.map((each, index) => ({
-        ...each,
-        pattern: toPattern(checked.edits[index]!.slots),
-      }));
-      named = { ...write, operations };
-    } else if (write.op === 'deleteAll' && checked.op === 'remove' && checked.removal.slots) {
-      named = { ...write, pattern: toPattern(checked.removal.slots) };
-    }
-    const json = JSON.stringify(named);
-    if (json.length * 3 > LIMITS.batchBytes && Buffer.byteLength(json) > LIMITS.batchBytes)
-      throw batchTooLarge();
-    return json;
-  }
-
   private deadlineFor(json: string): number {
     return Date.now() + this.timeoutMs + Math.floor((json.length / 2 ** 20) * EXTRA_MS_PER_MIB);
   }
@@ -143,4 +138,29 @@ export class Writer {
       result.then(resolve, reject).finally(() => clearTimeout(timer));
     });
   }
+}
+
+/** Fixes the values as they are now, and names each pattern's domains in case one is added meanwhile. */
+function serialize(write: Write, checked: CheckedWrite): string {
+  let named = write;
+  if (write.op === 'batch' && checked.op === 'batch') {
+    const operations = write.operations.map((each, index) => ({
+      ...each,
+      pattern: toPattern(checked.edits[index]!.slots),
+    }));
+    named = { ...write, operations };
+  } else if (write.op === 'deleteAll' && checked.op === 'remove' && checked.removal.slots) {
+    named = { ...write, pattern: toPattern(checked.removal.slots) };
+  }
+  const json = JSON.stringify(named);
+  if (json.length * 3 > LIMITS.batchBytes && Buffer.byteLength(json) > LIMITS.batchBytes)
+    throw batchTooLarge();
+  return json;
+}
+
+/** How many entries a short request makes the store work on. */
+function entriesTouchedBy(write: CheckedWrite, replica: Replica): number {
+  if (write.op === 'remove') return entriesToRemove(replica, write.removal).length;
+  if (write.op === 'publishChangeSet') return replica.entriesStagedIn(write.name).length;
+  return write.op === 'addDomains' || write.op === 'setParents' ? replica.entryCount / RELOAD_SPEEDUP : 0;
 }

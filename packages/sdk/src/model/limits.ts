@@ -26,3 +26,8 @@ export function checkSize(what: string, text: string, maxBytes: number, cure = '
 }
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
+
+/** What a write that touches this many stored entries gets on top of its timeout. */
+export function bulkTimeMs(entries: number): number {
+  return Math.floor(entries * 0.2);
+}

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
+  bulkTimeMs,
   checkNamespace,
   DEFAULT_TIMEOUT_MS,
   KeyfallError,
@@ -21,7 +22,6 @@ type WriteMethod = { [Name in Method]: Params<Name> extends WriteEnvelope ? Name
 
 /** For work that grows with the namespace. An agent that freezes is noticed long before. */
 export const BULK_TIMEOUT_MS = 30 * 60_000;
-const EXTRA_MS_PER_ENTRY = 0.2;
 /** The agent answers a write by its deadline, and its answer says more than a timeout could. */
 const ANSWER_GRACE_MS = 1000;
 
@@ -64,9 +64,9 @@ export class AgentClient {
     return this.change(method, { ...params, ...envelope } as Params<Name>, timeoutMs + ANSWER_GRACE_MS);
   }
 
-  /** A short write that touches many entries. The SDK's deadline grows only with the size of the request. */
+  /** A short write that touches many entries. */
   writeMany(namespace: string, write: Write, entries: number): Promise<WriteResult> {
-    const timeoutMs = DEFAULT_TIMEOUT_MS + Math.floor(entries * EXTRA_MS_PER_ENTRY);
+    const timeoutMs = DEFAULT_TIMEOUT_MS + bulkTimeMs(entries);
     return this.write('write', { namespace, write: { ...write, message: this.message } }, timeoutMs);
   }
 

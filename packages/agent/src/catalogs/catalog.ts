@@ -9,7 +9,6 @@ import {
   type Syntax,
   toKeyfallError,
 } from '@keyfall/sdk/internal';
-import type { Collector } from './formats/format.ts';
 import { describePlace, type Place } from './place.ts';
 
 export interface CatalogEntry {
@@ -20,7 +19,7 @@ export interface CatalogEntry {
 }
 
 /** The texts of one locale, from any number of files. */
-export class Catalog implements Collector {
+export class Catalog {
   /** Absent for plain settings. */
   readonly locale: Locale | undefined;
   readonly files: string[] = [];
@@ -40,15 +39,12 @@ export class Catalog implements Collector {
     if (!earlier) {
       this.entries.set(key, { value, size: checkedSize(key, value, place), place });
     } else if (!isDeepStrictEqual(earlier.value, value)) {
+      const cure = earlier.place.file === place.file ? '' : ', or import each file with its own --prefix';
       throw new KeyfallError(
         'INVALID_FILE',
-        `The key ${quote(key)} has one text at ${describePlace(earlier.place)} and another at ${describePlace(place)}. Keep one.`,
+        `The key ${quote(key)} has one text at ${describePlace(earlier.place)} and another at ${describePlace(place)}. Keep one${cure}.`,
       );
     }
-  }
-
-  addGap(): void {
-    this.gaps++;
   }
 }
 

@@ -4,11 +4,12 @@ import { KeyfallError } from '@keyfall/sdk/internal';
 export interface Place {
   file: string;
   line: number;
-  column: number;
+  /** Absent in the formats that go by lines. */
+  column?: number;
 }
 
 export function describePlace({ file, line, column }: Place): string {
-  return `${file}, line ${line}, column ${column}`;
+  return `${file}, line ${line}${column ? `, column ${column}` : ''}`;
 }
 
 export function invalidAt(place: Place, problem: string): KeyfallError {

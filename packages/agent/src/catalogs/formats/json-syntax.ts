@@ -30,7 +30,11 @@ export function startOf(file: string): Place {
 
 /** Where the parser's zero-based position lies, in text that begins at `start`. */
 export function placeIn(start: Place, line: number, character: number): Place {
-  return { file: start.file, line: start.line + line, column: (line === 0 ? start.column : 1) + character };
+  return {
+    file: start.file,
+    line: start.line + line,
+    column: (line === 0 ? (start.column ?? 1) : 1) + character,
+  };
 }
 
 /** Visits strict JSON, and throws at the first syntax error or number that JavaScript would change. */
@@ -76,7 +80,7 @@ export function parseJson(text: string, start: Place): Json {
   return JSON.parse(text);
 }
 
-function isExact(written: string, value: number): boolean {
+export function isExact(written: string, value: number): boolean {
   return Number.isFinite(value) && significantDigits(written) === significantDigits(String(value));
 }
 

@@ -84,7 +84,7 @@ test("a file's name gives its pattern, and other files are named and skipped", a
   const others = ['package.json', 'app.json', 'src.json', 'new.json', 'ui.json', 'no-data.json', 'de.txt'];
   const files = Object.fromEntries([
     ...Object.keys(patterns).map((name) => [`${name}.json`, { [name]: 'text' }]),
-    ...[...others, 'old/de.json'].map((name) => [name, 'never read']),
+    ...[...others, '.old/de.json'].map((name) => [name, 'never read']),
   ]);
   const { code, stderr } = await importFiles('names', files, [
     '--source-language',
@@ -94,9 +94,7 @@ test("a file's name gives its pattern, and other files are named and skipped", a
   ]);
   expect(code).toBe(0);
   expect(Object.fromEntries(await stored('names'))).toEqual(patterns);
-  expect([...stderr.matchAll(/Skipped (\S+):/g)].map(([, name]) => name).sort()).toEqual(
-    [...others, 'old'].sort(),
-  );
+  expect([...stderr.matchAll(/Skipped (\S+):/g)].map(([, name]) => name).sort()).toEqual(others.sort());
 });
 
 test('an import in many parts is one revision', async () => {

@@ -28,13 +28,11 @@ export function write({ catalogs, source }: Output): OutputFile[] {
 
 function parse({ path, text }: InputFile): Text[] {
   try {
-    return new Properties(text)
-      .getProperties()
-      .map(({ key, value, startingLineNumber }) => ({
-        key,
-        value,
-        place: { file: path, line: startingLineNumber },
-      }));
+    return new Properties(text).getProperties().map(({ key, value, startingLineNumber }) => ({
+      key,
+      value,
+      place: { file: path, line: startingLineNumber },
+    }));
   } catch (error) {
     // The format has only this one fault, and the library does not say where it is.
     const isBroken = (line: string): boolean =>

@@ -21,7 +21,7 @@ function importFiles(namespace, files, args = ENGLISH) {
     const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
     writeFileSync(join(cwd, name), isRaw ? content : JSON.stringify(content));
   }
-  return runCli(['import', namespace, '.', ...args], { env: agent.env, cwd });
+  return runCli(['import', namespace, '.', '--source', 'files', ...args], { env: agent.env, cwd });
 }
 
 async function read(namespace, question) {
@@ -46,7 +46,7 @@ test('flat and nested catalogs become entries, and gaps do not', async () => {
     code: 0,
     stderr: '',
     stdout: expect.stringMatching(
-      /group:ignoreCase\n.*de.json +de +1 +2\n.*Imported 8 entries in 3 locales: 8 changes/s,
+      /group:ignoreCase\n.*de.json +de +1 +2\n.*Imported 8 entries from .*: 8 created/s,
     ),
   });
   expect(await stored('shapes')).toEqual([
@@ -66,7 +66,7 @@ test('flat and nested catalogs become entries, and gaps do not', async () => {
     { name: 'group', ignoreCase: true },
   ]);
   const again = await importFiles('shapes', files, [...ENGLISH, '--json']);
-  expect(JSON.parse(again.stdout)).toMatchObject({ created: false, entries: 8, changed: 0 });
+  expect(JSON.parse(again.stdout)).toMatchObject({ createdNamespace: false, entries: 8, changed: 0 });
 });
 
 test("a file's name gives its pattern, and other files are named and skipped", async () => {
@@ -179,7 +179,7 @@ describe('an existing namespace', () => {
     const args = [...ENGLISH, '--domains', 'partner,group'];
     expect(await importFiles('mine', { 'zh_hant_tw.json': { a: '好' } }, args)).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining('the defaults stay as they are'),
+      stderr: expect.stringContaining('they bring no defaults'),
     });
     expect(await stored('mine')).toEqual([
       ['a', '*', 'Default'],

@@ -1,6 +1,7 @@
 // What the agent shares with the SDK. It is not part of the public interface, and changes without notice.
 export { CacheWriter } from './backends/cache-writer.ts';
 export { outcomeUnknown } from './backends/call-queue.ts';
+export { internalsOf } from './client/resolver.ts';
 export { backoffMs } from './model/backoff.ts';
 export {
   checkActor,
@@ -42,6 +43,7 @@ export { bulkTimeMs, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runInSlices, type Steps } from './model/steps.ts';
 export {
+  DEFAULT_TRANSLATIONS,
   type Locale,
   parseTranslations,
   SYNTAXES,

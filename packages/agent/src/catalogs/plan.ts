@@ -1,11 +1,14 @@
-import type { BatchOperation, Domain } from '@keyfall/sdk';
+import type { Domain } from '@keyfall/sdk';
 import {
   formatPattern,
   KeyfallError,
   parseDomains,
   parsePattern,
   quote,
+  type Slots,
+  type Translations,
   tagOf,
+  toPattern,
   withDomainsAdded,
 } from '@keyfall/sdk/internal';
 import type { Catalog } from './catalog.ts';
@@ -14,83 +17,109 @@ import { parseLocale } from './locale.ts';
 export interface ImportTarget {
   namespace: string;
   /** Absent if the import creates the namespace. */
-  existing: { domains: readonly Domain[]; entries: number } | undefined;
+  existing:
+    | { domains: readonly Domain[]; entries: number; translations?: Translations | undefined }
+    | undefined;
   addedDomains: readonly Domain[];
   sourceLanguage: string | undefined;
+  /** `--pattern`. */
+  pattern: string | undefined;
+}
+
+export interface PlacedCatalog {
+  catalog: Catalog;
+  slots: Slots;
+  pattern: string;
 }
 
 export interface ImportPlan {
   /** The namespace's domains after the import. */
   domains: readonly Domain[];
-  catalogs: { catalog: Catalog; pattern: string }[];
-  /** Whether the source language has texts in this import. */
-  hasDefaults: boolean;
+  catalogs: PlacedCatalog[];
+  /** What `--pattern` adds to every entry. */
+  shared: Slots;
+  /** Whether the entries go beside the base catalogs, and are not among them. */
+  isOverride: boolean;
+  /** Absent for plain settings. */
+  sourceLanguage: string | undefined;
 }
 
 const LOCALE_DOMAINS = parseDomains(['language', 'country'].map((name) => ({ name, ignoreCase: true })));
-const PART_ENTRIES = 5000;
-const PART_CHARACTERS = 2_000_000;
 
 /** Decides the domains, and the pattern of each catalog. */
 export function planImport(catalogs: ReadonlyMap<string, Catalog>, target: ImportTarget): ImportPlan {
-  const domains = domainsAfter(target);
-  const source = findSource(catalogs, target);
-  const placed = [...catalogs.values()].map((catalog) => {
-    checkLocaleDomains(target.namespace, domains, catalog === source ? undefined : catalog);
-    const pattern =
-      catalog === source ? '*' : formatPattern(parsePattern(catalog.locale ?? '*', domains), domains);
-    return { catalog, pattern };
-  });
-  return { domains, catalogs: placed, hasDefaults: Boolean(source?.entries.size) };
-}
-
-/** The plan's entries, in pieces that the agent can check without holding up its other clients. */
-export function* partsOf(plan: ImportPlan): Generator<BatchOperation[]> {
-  let part: BatchOperation[] = [];
-  let characters = 0;
-  for (const { catalog, pattern } of plan.catalogs) {
-    for (const [key, { value, size }] of catalog.entries) {
-      if (part.length >= PART_ENTRIES || characters >= PART_CHARACTERS) {
-        yield part;
-        part = [];
-        characters = 0;
-      }
-      part.push({ op: 'set', key, value, pattern });
-      characters += key.length + size;
+  const hasLocales = [...catalogs.values()].some(({ locale }) => locale);
+  const domains = domainsAfter(target, hasLocales);
+  const shared = parsePattern(target.pattern ?? '*', domains);
+  const isOverride = Object.keys(shared).length > 0;
+  const sourceLanguage = hasLocales ? findSourceLanguage(catalogs, target, isOverride) : undefined;
+  const placed = new Map<string, PlacedCatalog>();
+  for (const [tag, catalog] of catalogs) {
+    // Under a wildcard, a partner's text in the source language would outrank every translation.
+    const isDefault = tag === sourceLanguage && !isOverride;
+    if (catalog.locale) checkLocaleDomains(target.namespace, domains, isDefault ? undefined : catalog);
+    const slots = withLocale(shared, catalog.locale && !isDefault ? catalog : undefined, domains);
+    const pattern = formatPattern(slots, domains);
+    const rival = placed.get(pattern)?.catalog;
+    if (rival) {
+      throw invalid(
+        `${rival.files[0]} and ${catalog.files[0]} would both go under ${quote(pattern)}. Import them one at a time.`,
+      );
     }
+    placed.set(pattern, { catalog, slots, pattern });
   }
-  if (part.length > 0) yield part;
+  return { domains, catalogs: [...placed.values()], shared, isOverride, sourceLanguage };
 }
 
-function domainsAfter({ existing, addedDomains }: ImportTarget): readonly Domain[] {
-  const base = existing?.domains ?? LOCALE_DOMAINS;
+function domainsAfter({ existing, addedDomains }: ImportTarget, hasLocales: boolean): readonly Domain[] {
+  const base = existing?.domains ?? (hasLocales ? LOCALE_DOMAINS : []);
   // A bare name accepts the domain however it treats case.
   const wanted = addedDomains.filter(({ name, ignoreCase }) => ignoreCase || !has(base, name));
   return withDomainsAdded(base, wanted);
 }
 
+function withLocale(shared: Slots, catalog: Catalog | undefined, domains: readonly Domain[]): Slots {
+  if (!catalog) return shared;
+  const own = parsePattern(catalog.locale, domains);
+  const clash = Object.keys(own).find((name) => Object.hasOwn(shared, name) && shared[name] !== own[name]);
+  if (!clash) return parsePattern(toPattern({ ...shared, ...own }), domains);
+  throw invalid(
+    `--pattern has the ${clash} ${quote(shared[clash]!)}, but ${catalog.files[0]} is for ${quote(own[clash]!)}. Write * in that slot, and each file keeps its own.`,
+  );
+}
+
 /** Guessing the source could overwrite every default with another language, so it is never guessed. */
-function findSource(
+function findSourceLanguage(
   catalogs: ReadonlyMap<string, Catalog>,
-  { sourceLanguage, existing }: ImportTarget,
-): Catalog | undefined {
-  const found = `The files hold: ${[...catalogs.keys()].join(', ')}.`;
+  { namespace, sourceLanguage, existing }: ImportTarget,
+  isOverride: boolean,
+): string | undefined {
+  const tags = [...catalogs.keys()].filter(Boolean);
+  const found = `The files hold: ${tags.join(', ')}.`;
+  const recorded = existing?.translations?.sourceLanguage;
   if (sourceLanguage === undefined) {
-    const example = [...catalogs.keys()].find((tag) => /^en\b/.test(tag)) ?? 'en';
+    if (recorded || isOverride) return recorded;
+    const example = tags.find((tag) => /^en\b/.test(tag)) ?? 'en';
     throw invalid(
       `Name the language that the others fall back to, as in --source-language ${example}. ${found}`,
     );
   }
-  const rareLanguages = [...catalogs.values()].flatMap(({ locale }) => locale?.language.split('-')[0] ?? []);
+  const rareLanguages = [...tags, recorded ?? ''].map((tag) => tag.split('-')[0]!);
   const locale = parseLocale(sourceLanguage, rareLanguages);
   if (!locale) {
     throw invalid(`--source-language ${quote(sourceLanguage)} is not a locale such as en or pt_BR. ${found}`);
   }
-  const source = catalogs.get(tagOf(locale));
-  if (source?.entries.size || existing?.entries) return source;
+  const tag = tagOf(locale);
+  if (recorded && recorded !== tag) {
+    throw invalid(
+      `The defaults of ${quote(namespace)} are in ${recorded}, not ${tag}. Leave out --source-language, or import into a new namespace.`,
+    );
+  }
+  const source = catalogs.get(tag);
+  if (source?.entries.size || existing?.entries || isOverride) return tag;
   const problem = source ? 'has no texts' : 'matches no file';
   throw invalid(
-    `--source-language ${tagOf(locale)} ${problem}, so no key would have a default. Add its texts, or name another. ${found}`,
+    `--source-language ${tag} ${problem}, so no key would have a default. Add its texts, or name another. ${found}`,
   );
 }
 

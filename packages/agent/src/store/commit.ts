@@ -1,6 +1,7 @@
 import type { Change, Domain, ErrorData, Plan, Position, Removal, Translations } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 import { patienceWith } from './feed.ts';
+import type { Provenance } from './manifests.ts';
 
 /** What one write does to one namespace. `keyfall.apply_write` reads these fields. */
 export interface StorePlan {
@@ -16,6 +17,7 @@ export interface StorePlan {
   reportsVersion?: true | undefined;
   removal?: Removal | undefined;
   upload?: { id: string; parts: number };
+  provenance?: Provenance | undefined;
   rollback?: { key: string | undefined; revision: number };
   descriptions?: [key: string, text: string][] | undefined;
 }

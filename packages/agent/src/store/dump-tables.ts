@@ -38,6 +38,11 @@ export const DUMP_TABLES: readonly DumpTable[] = [
     order: 'namespace, key',
   },
   {
+    name: 'manifests',
+    columns: { namespace: 'text', source: 'text', scope: 'text', id: 'text', content: 'text' },
+    order: 'namespace, source, scope, id',
+  },
+  {
     name: 'revisions',
     columns: {
       revision: 'bigint',

@@ -41,6 +41,15 @@ export async function readBytesWritten(database: Database): Promise<number> {
 }
 
 export async function vacuum(database: Database): Promise<void> {
-  const tables = ['head', 'entries', 'descriptions', 'revisions', 'changes', 'requests', 'uploads'];
+  const tables = [
+    'head',
+    'entries',
+    'descriptions',
+    'manifests',
+    'revisions',
+    'changes',
+    'requests',
+    'uploads',
+  ];
   await database.execute(`VACUUM (ANALYZE) ${tables.map((table) => `keyfall.${table}`).join(', ')}`, LONG);
 }

@@ -1,7 +1,7 @@
 import type { ErrorCode } from '@keyfall/sdk';
 
 export const EXIT = {
-  /** Not an error: `get` found no match, or `status` found the agent stale. */
+  /** Not an error: `get` found no match, `check` found a fault, or `status` found the agent stale. */
   negative: 1,
   badInput: 2,
   unavailable: 3,

@@ -4,6 +4,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { addAgentCommands } from './agent.ts';
 import { addBackupCommands } from './commands/backup.ts';
 import { addChangeSetCommands } from './commands/changeset.ts';
+import { addCheckCommand } from './commands/check.ts';
 import { addDeleteCommand } from './commands/delete.ts';
 import { addHistoryCommands } from './commands/history.ts';
 import { addImportCommand } from './commands/import.ts';
@@ -18,7 +19,14 @@ import { EXIT, EXIT_CODES } from './exit-codes.ts';
 import { note } from './output.ts';
 
 const COMMAND_GROUPS: Record<string, ((program: Command) => void)[]> = {
-  'Values:': [addReadCommands, addSetCommand, addDeleteCommand, addImportCommand, addWatchCommand],
+  'Values:': [
+    addReadCommands,
+    addSetCommand,
+    addDeleteCommand,
+    addImportCommand,
+    addCheckCommand,
+    addWatchCommand,
+  ],
   'Changes:': [addChangeSetCommands, addHistoryCommands, addRetentionCommand],
   'Structure:': [addNamespaceCommands, addSchemaCommands],
   'Operation:': [addAgentCommands, addStatusCommand, addBackupCommands],

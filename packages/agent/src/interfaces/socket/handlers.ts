@@ -11,17 +11,19 @@ import {
   type Write,
 } from '@keyfall/sdk/internal';
 import { z } from 'zod';
+import { checkSourceName } from '../../catalogs/source.ts';
 import { readOnly, type WriteRequest } from '../../operations/committer.ts';
 import { SpooledDump } from '../../operations/dump.ts';
 import { health } from '../../operations/health.ts';
 import { history } from '../../operations/history.ts';
-import { mergeUpload, uploadPart } from '../../operations/import.ts';
+import { importBasis, mergeUpload, uploadPage, uploadPart } from '../../operations/import.ts';
 import { createNamespace, dropNamespace, listNamespaces, setSchema } from '../../operations/namespaces.ts';
 import { Restore } from '../../operations/restore.ts';
 import { previewRollback, rollback } from '../../operations/rollback.ts';
 import type { Services } from '../../operations/services.ts';
 import { write } from '../../operations/writes.ts';
 import { readDescriptions } from '../../store/history.ts';
+import { readPage } from '../../store/manifests.ts';
 import { pruneHistory, updateRetention } from '../../store/upkeep.ts';
 import type { AgentMethods, AgentStatus } from './methods.ts';
 import type { Reader, Subscription } from './subscription.ts';
@@ -75,6 +77,17 @@ const envelope = {
   message,
 };
 const upload = { namespace, domains: z.unknown(), uploadId: z.guid() };
+const parts = z.int32().min(0);
+const digest = z.hex().max(64);
+const manifest = { source: z.unknown().transform(checkSourceName), scope: digest };
+const provenance = z.strictObject({
+  ...manifest,
+  since: z.strictObject({ revision: count, revisionId: count }),
+  pages: z.array(digest),
+  droppedPages: z.array(digest),
+  uploadId: z.guid(),
+  parts,
+});
 
 function requestOf(
   { actor }: Caller,
@@ -171,8 +184,26 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
       return null;
     },
   ),
-  import: handler({ ...envelope, ...upload, parts: z.int32().min(0) }, (caller, params) =>
-    mergeUpload(caller.services, requestOf(caller, params), params, params.parts),
+  importBasis: handler({ namespace }, ({ services }, params) => importBasis(services, params.namespace)),
+  readManifest: handler({ namespace, ...manifest, id: digest }, ({ services }, params) =>
+    readPage(services.database, params.namespace, params),
+  ),
+  uploadManifest: handler(
+    { uploadId: z.guid(), part: z.int32().min(1), content: z.string() },
+    async ({ services }, params) => {
+      await uploadPage(services, params);
+      return null;
+    },
+  ),
+  import: handler(
+    {
+      ...envelope,
+      ...upload,
+      parts,
+      translations: z.unknown().optional(),
+      provenance: provenance.optional(),
+    },
+    (caller, params) => mergeUpload(caller.services, requestOf(caller, params), params),
   ),
   previewRollback: handler({ namespace, key, revision: count, limit: count }, ({ services }, params) =>
     previewRollback(services, params, params.limit),

@@ -1,10 +1,12 @@
 import type { BatchOperation, Domain, DomainDefinition, Json } from '@keyfall/sdk';
-import type { Methods, WriteResult } from '@keyfall/sdk/internal';
+import type { Methods, Translations, WriteResult } from '@keyfall/sdk/internal';
 import type { AgentHealth } from '../../operations/health.ts';
+import type { ImportBasis } from '../../operations/import.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
 import type { RestorePreview } from '../../operations/restore.ts';
 import type { RollbackPreview } from '../../operations/rollback.ts';
 import type { DumpSummary } from '../../store/dump-format.ts';
+import type { PageAddress, Provenance } from '../../store/manifests.ts';
 import type { Retention } from '../../store/upkeep.ts';
 
 /** What every call that writes carries. `deadline` is in milliseconds since the epoch. */
@@ -43,9 +45,21 @@ export interface AgentMethods extends Methods {
     };
     result: null;
   };
+  /** Where the store stands, and which manifests earlier imports have left. */
+  importBasis: { params: { namespace: string }; result: ImportBasis };
+  /** Null if another import has replaced the page since it was listed. */
+  readManifest: { params: PageAddress & { namespace: string }; result: string | null };
+  /** Stages one new page of a manifest. */
+  uploadManifest: { params: { uploadId: string; part: number; content: string }; result: null };
   /** Merges the parts as one revision. It also creates the namespace, or adds the domains that it lacks. */
   import: {
-    params: WriteEnvelope & { domains: readonly Domain[]; uploadId: string; parts: number };
+    params: WriteEnvelope & {
+      domains: readonly Domain[];
+      uploadId: string;
+      parts: number;
+      translations?: Translations | undefined;
+      provenance?: Provenance;
+    };
     result: WriteResult;
   };
   previewRollback: {

@@ -115,6 +115,7 @@ END $$;
 
 CREATE FUNCTION keyfall.apply_write(target text, write jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+  IF write ? 'provenance' THEN PERFORM keyfall.check_import_basis(target, write -> 'provenance'); END IF;
   IF write ? 'domains' THEN
     INSERT INTO keyfall.namespaces (name, domains) VALUES (target, write -> 'domains')
     ON CONFLICT (name) DO UPDATE SET domains = excluded.domains;
@@ -127,6 +128,7 @@ BEGIN
   IF write ? 'upload' THEN
     PERFORM keyfall.apply_upload(target, (write #>> '{upload,id}')::uuid, (write #> '{upload,parts}')::integer);
   END IF;
+  IF write ? 'provenance' THEN PERFORM keyfall.record_import(target, write -> 'provenance'); END IF;
   IF write ? 'rollback' THEN
     PERFORM keyfall.apply_rollback(target, write #>> '{rollback,key}', (write #> '{rollback,revision}')::bigint);
   END IF;

@@ -1,118 +1,59 @@
-import { randomUUID } from 'node:crypto';
-import type { BatchOperation, Domain } from '@keyfall/sdk';
-import { quote, type WriteResult } from '@keyfall/sdk/internal';
-import type { Command } from 'commander';
-import type { Skipped } from '../../../catalogs/files.ts';
-import { type ImportPlan, partsOf, planImport } from '../../../catalogs/plan.ts';
-import { type AgentClient, BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
-import { formatDomains, parseDomainWords } from '../arguments.ts';
-import {
-  commaOption,
-  jsonOption,
-  type ReadOptions,
-  textOption,
-  type WriteOptions,
-  writeCommand,
-} from '../options.ts';
-import { count, countEntries, printData, warn } from '../output.ts';
-import { table } from '../table.ts';
+import { SYNTAXES } from '@keyfall/sdk/internal';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { commaOption, destructiveCommand, jsonOption, textOption } from '../options.ts';
+import type { ImportOptions } from './import-run.ts';
 
-interface ImportOptions extends WriteOptions, ReadOptions {
-  sourceLanguage?: string;
-  domains?: string[];
-  languages?: string[];
-}
-
-interface ImportSummary {
-  namespace: string;
-  created: boolean;
-  domains: readonly Domain[];
-  revision: number;
-  entries: number;
-  changed: number;
-  catalogs: { files: string[]; pattern: string; entries: number; gaps: number }[];
-  skipped: Skipped[];
-}
-
-/** Enough to keep the agent and the database busy while the next part is encoded. */
-const PARTS_IN_FLIGHT = 3;
+const FILES = 'Reading the files:';
+const EARLIER = 'Importing again:';
 
 export function addImportCommand(program: Command): void {
-  writeCommand(program, 'import <namespace> <path...>', 'load JSON catalogs that are named by locale')
-    .addOption(
-      textOption('--source-language <locale>', 'the language that the others fall back to (required)'),
-    )
-    .addOption(commaOption('--domains <names>', 'domains beyond language and country, such as partner,group'))
-    .addOption(
+  const command = destructiveCommand(
+    program,
+    'import <namespace> <path...>',
+    'load catalogs or settings from files and folders',
+  );
+  const groups: Record<string, Option[]> = {
+    'Options:': [
+      new Option('--dry-run', 'show what would change, and write nothing'),
+      new Option('--watch', 'import again whenever the files change, until Ctrl-C').conflicts('dryRun'),
+      textOption(
+        '--grace <seconds>',
+        'how long --watch waits before it believes a loss (default: 5)',
+      ).argParser(parseSeconds),
+      jsonOption(),
+    ],
+    [FILES]: [
+      textOption(
+        '--source-language <locale>',
+        'the language that the others fall back to (required the first time)',
+      ),
+      commaOption('--domains <names>', 'domains beyond language and country, such as partner,group'),
+      textOption('--pattern <pattern>', "import plain settings or one partner's overrides, as in '*|*|acme'"),
+      textOption('--prefix <text>', 'put this before every key'),
+      new Option('--syntax <name>', 'how placeholders are written (default: detected)').choices(SYNTAXES),
       commaOption('--languages <codes>', 'rare language codes to accept in file names, such as bci,zun'),
-    )
-    .addOption(jsonOption())
-    .action(importCatalogs);
-}
-
-function importCatalogs(namespace: string, paths: string[], options: ImportOptions): Promise<void> {
-  const addedDomains = parseDomainWords(options.domains ?? []);
-  return withAgent(options, async (agent) => {
-    // The parsers load only for this command.
-    const { readCatalogs } = await import('../../../catalogs/read.ts');
-    const skipped: Skipped[] = [];
-    const catalogs = await readCatalogs(paths, {
-      extraLanguages: (options.languages ?? []).map((code) => code.toLowerCase()),
-      onSkip(each) {
-        skipped.push(each);
-        warn(`Skipped ${each.path}: ${each.reason}.`);
-      },
-    });
-    const existing = await agent.findNamespace(namespace);
-    const { sourceLanguage } = options;
-    const plan = planImport(catalogs, { namespace, existing, addedDomains, sourceLanguage });
-    if (!plan.hasDefaults)
-      warn(`The files hold no ${sourceLanguage} texts, so the defaults stay as they are.`);
-    const { revision, changed } = await send(agent, namespace, plan);
-    const summary: ImportSummary = {
-      namespace,
-      created: !existing,
-      domains: plan.domains,
-      revision,
-      entries: plan.catalogs.reduce((sum, { catalog }) => sum + catalog.entries.size, 0),
-      changed,
-      catalogs: plan.catalogs.map(({ catalog: { files, entries, gaps }, pattern }) => ({
-        files,
-        pattern,
-        entries: entries.size,
-        gaps,
-      })),
-      skipped,
-    };
-    await printData(options, summary, () => summaryLines(summary));
-  });
-}
-
-/** Stages the entries in parts, then merges them in one transaction. */
-async function send(agent: AgentClient, namespace: string, plan: ImportPlan): Promise<WriteResult> {
-  const upload = { namespace, domains: plan.domains, uploadId: randomUUID() };
-  const unsent: Iterable<BatchOperation[]> = partsOf(plan);
-  let parts = 0;
-  // The senders share one generator, and the first to fail closes it for all.
-  const sender = async (): Promise<void> => {
-    for (const operations of unsent) {
-      await agent.call('upload', { ...upload, part: ++parts, operations }, BULK_TIMEOUT_MS);
-    }
+    ],
+    [EARLIER]: [
+      textOption(
+        '--source <name>',
+        "what to remember these files as (default: the folder's path in its checkout)",
+      ),
+      new Option('--prune', 'delete what this source imported and the files no longer have'),
+      new Option('--overwrite', 'let the files win over edits made in Keyfall').conflicts('keepEdits'),
+      new Option('--keep-edits', 'let edits made in Keyfall win over the files'),
+    ],
   };
-  await Promise.all(Array.from({ length: PARTS_IN_FLIGHT }, sender));
-  return agent.write('import', { ...upload, parts }, BULK_TIMEOUT_MS);
+  for (const [heading, options] of Object.entries(groups)) {
+    for (const option of options) command.addOption(option.helpGroup(heading));
+  }
+  // The parsers and the watcher load only for this command.
+  command.action(async (namespace: string, paths: string[], options: ImportOptions) => {
+    if (options.watch) await (await import('./import-watch.ts')).watchFiles(namespace, paths, options);
+    else await (await import('./import-run.ts')).importFiles(namespace, paths, options);
+  });
 }
 
-function* summaryLines(summary: ImportSummary): Generator<string> {
-  const { namespace, catalogs, entries, changed, revision } = summary;
-  if (summary.created)
-    yield `Created the namespace ${quote(namespace)}. Domains: ${formatDomains(summary.domains)}`;
-  yield* table(catalogs, {
-    FILE: ({ files }) => files.join(', '),
-    PATTERN: ({ pattern }) => pattern,
-    ENTRIES: (each) => each.entries,
-    GAPS: ({ gaps }) => gaps || undefined,
-  });
-  const outcome = changed > 0 ? `${count(changed, 'change')}, revision ${revision}` : 'nothing changed';
-  yield `Imported ${countEntries(entries)} in ${count(catalogs.length, 'locale')}: ${outcome}`;
+function parseSeconds(text: string): number {
+  if (/^\d{1,5}(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds, such as 5 or 0.5.');
 }

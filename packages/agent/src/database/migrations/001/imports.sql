@@ -1,0 +1,61 @@
+-- What each source last imported, so that the next import can tell its own entries from edits.
+CREATE TABLE keyfall.manifests (
+  namespace text COLLATE "C" NOT NULL REFERENCES keyfall.namespaces ON DELETE CASCADE,
+  source text COLLATE "C" NOT NULL CHECK (octet_length(source) BETWEEN 1 AND 1024),
+  -- A hash of the import's --pattern and --prefix.
+  scope text COLLATE "C" NOT NULL,
+  -- The SHA-256 of the content, so a page that is the same is not written again.
+  id text COLLATE "C" NOT NULL,
+  -- One page, as catalogs/manifest.ts writes it.
+  content text NOT NULL,
+  PRIMARY KEY (namespace, source, scope, id)
+);
+-- Compressing would hold the write lock for longer.
+ALTER TABLE keyfall.manifests ALTER content SET STORAGE EXTERNAL;
+
+CREATE FUNCTION keyfall.refuse_outdated_import() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION USING ERRCODE = 'KF003', MESSAGE = 'The namespace changed during the import, and nothing was written. Run it again.';
+END $$;
+
+-- An import is worked out from the store as it was at a position, which this requires to be in the log.
+-- Takes { source, scope, since: { revision, revisionId }, pages, droppedPages, uploadId, parts }.
+CREATE FUNCTION keyfall.check_import_basis(target text, provenance jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  since CONSTANT bigint := provenance #> '{since,revision}';
+BEGIN
+  -- The lock keeps the log from being pruned under this.
+  PERFORM FROM keyfall.revisions WHERE revision = since AND revision_id = (provenance #> '{since,revisionId}')::bigint FOR KEY SHARE;
+  IF NOT FOUND OR (SELECT domains_revision FROM keyfall.namespaces WHERE name = target) > since
+    OR ARRAY(SELECT id FROM keyfall.manifests WHERE namespace = target AND source = provenance ->> 'source' AND scope = provenance ->> 'scope' ORDER BY 1)
+      <> ARRAY(SELECT jsonb_array_elements_text(provenance -> 'pages') COLLATE "C" ORDER BY 1)
+  THEN
+    PERFORM keyfall.refuse_outdated_import();
+  END IF;
+END $$;
+
+-- Runs once the import's entries are in. It undoes them if they replaced a change that the import never saw.
+CREATE FUNCTION keyfall.record_import(target text, provenance jsonb) RETURNS void
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+  since CONSTANT bigint := provenance #> '{since,revision}';
+  this_revision CONSTANT bigint := keyfall.current_revision();
+  stored bigint;
+BEGIN
+  IF EXISTS (SELECT FROM keyfall.revisions WHERE revision > since AND revision < this_revision AND target = ANY (namespaces)) THEN
+    PERFORM keyfall.refuse_outdated_import() FROM (
+      SELECT namespace, key, pattern, change_set FROM keyfall.changes WHERE revision > since AND revision < this_revision
+      INTERSECT SELECT namespace, key, pattern, change_set FROM keyfall.changes WHERE revision = this_revision
+    ) AS overwritten;
+  END IF;
+
+  DELETE FROM keyfall.manifests
+  WHERE namespace = target AND source = provenance ->> 'source' AND scope = provenance ->> 'scope' AND provenance -> 'droppedPages' ? id;
+  WITH staged AS (DELETE FROM keyfall.uploads WHERE id = (provenance ->> 'uploadId')::uuid RETURNING changes AS content)
+  INSERT INTO keyfall.manifests
+  SELECT target, provenance ->> 'source', provenance ->> 'scope', encode(sha256(convert_to(content, 'UTF8')), 'hex'), content FROM staged;
+  GET DIAGNOSTICS stored = ROW_COUNT;
+  IF stored <> (provenance -> 'parts')::bigint THEN
+    PERFORM keyfall.refuse('The database lost part of the import before it was merged. Run it again.');
+  END IF;
+END $$;

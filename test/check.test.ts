@@ -56,12 +56,15 @@ describe('a translation is compared with its source', () => {
       { one: 'Ein Tag', other: 'Tage' },
       /Leaves out "count"/,
     ],
+    ['rails', 'Million', { one: 'Million', other: 'Millionen' }, undefined],
+    ['rails', 'is blank', '%{attribute} fehlt', undefined],
+    ['gettext', 'Hi <em>%(n)s</em>', 'Hallo %(n)s', /^markup.*Leaves out <em>/],
     ['java', 'at most {max}', 'höchstens {min}', /Leaves out "max". Uses "min"/],
     ['plain', '{a}', '{', undefined],
   ])('%s: %j as %j', ([syntax, source, translation, problem]) => {
-    expect(problemsOf(check(syntax, { '*': { key: source }, de: { key: translation } }))).toEqual(
-      problem ? [expect.stringMatching(problem)] : [],
-    );
+    expect(
+      problemsOf(check(syntax, { '*': { 'errors.a': source }, de: { 'errors.a': translation } })),
+    ).toEqual(problem ? [expect.stringMatching(problem)] : []);
   });
 
   test("i18next's forms are those of each language", () => {

@@ -17,6 +17,7 @@ const SEVERITIES = {
   broken: 'error',
   placeholders: 'error',
   hiding: 'error',
+  markup: 'warning',
   plural: 'warning',
   stray: 'warning',
 } as const;
@@ -138,12 +139,17 @@ function* checkMessages({ syntax, texts }: Family): Generator<Problem> {
     } else if (sources.length === 0) {
       yield problem('stray', text, 'The source language has no such key.');
     } else if (!isDefault(text) && !sources.some(({ error }) => error)) {
-      const { missing, unknown } = differences(message, sources, syntax);
-      const faults = [
-        ...(missing.length > 0 ? [`Leaves out ${listNames(missing)}.`] : []),
-        ...(unknown.length > 0 ? [`Uses ${listNames(unknown)}, which the source does not.`] : []),
-      ];
-      if (faults.length > 0) yield problem('placeholders', text, faults.join(' '));
+      const found = differences(message, sources, syntax);
+      for (const kind of ['placeholders', 'markup'] as const) {
+        const list = (names: string[]): string =>
+          names.map((name) => (kind === 'markup' ? `<${name}>` : quote(name))).join(', ');
+        const { missing, unknown } = found[kind];
+        const faults = [
+          ...(missing.length > 0 ? [`Leaves out ${list(missing)}.`] : []),
+          ...(unknown.length > 0 ? [`Uses ${list(unknown)}, which the source does not.`] : []),
+        ];
+        if (faults.length > 0) yield problem(kind, text, faults.join(' '));
+      }
     }
   }
 }
@@ -216,10 +222,6 @@ function isDefault({ pattern }: Text): boolean {
 
 function languageOf(tag: string): string {
   return splitTag(tag)?.locale.language ?? tag;
-}
-
-function listNames(names: readonly string[]): string {
-  return names.map((name) => quote(name)).join(', ');
 }
 
 function problem(

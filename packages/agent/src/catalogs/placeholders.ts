@@ -7,23 +7,40 @@ import { formOf } from './families.ts';
 export interface Message {
   key: string;
   error: string | undefined;
-  /** Every value that it reads. */
+  isPlural: boolean;
+  /** The placeholders and tags of all its forms. */
   used: string[];
   /** Those that its most general form shows to the reader. */
   shown: string[];
+  /** The tags that are only markup. In ICU a tag is a value like any other. */
+  markup: string[];
+}
+
+export interface Differences {
+  missing: string[];
+  unknown: string[];
 }
 
 /** These forms often stand for one number, which they may spell out. */
 const EXACT_FORMS = ['zero', 'one', 'two'];
+/** Rails gives these to every validation message. */
+const RAILS_ERROR_VALUES = ['attribute', 'model', 'value'];
 const ICU_SELECTOR = /\{\s*([^\s{},]+)\s*,\s*(plural|selectordinal|select)\s*,/g;
 const ICU_SHOWN = /\{\s*([^\s{},]+)\s*(?:\}|,\s*(?:number|date|time)\b)/g;
 
 export function readMessage(key: string, value: Json, syntax: Syntax): Message {
-  const { placeholders: used, error } = inspectMessage(value, syntax);
-  const general = generalForm(value, syntax);
-  const shown = general === value ? used : inspectMessage(general, syntax).placeholders;
+  const forms = pluralFormsOf(value, syntax);
+  const inspected = (forms ?? [value]).map((form) => inspectMessage(form, syntax));
+  const used = [...new Set(inspected.flatMap(({ placeholders }) => placeholders))];
   const silent = syntax === 'icu' && typeof value === 'string' ? selectorsOnly(value) : [];
-  return { key, error, used, shown: shown.filter((name) => !silent.includes(name)) };
+  return {
+    key,
+    error: inspected.find(({ error }) => error)?.error,
+    isPlural: Boolean(forms ?? formOf(key, syntax)),
+    used,
+    shown: inspected.at(-1)!.placeholders.filter((name) => !silent.includes(name)),
+    markup: syntax === 'icu' ? [] : used.filter((name) => JSON.stringify(value).includes(`</${name}>`)),
+  };
 }
 
 /** How a translation departs from the source's forms of the same message. */
@@ -31,26 +48,31 @@ export function differences(
   translation: Message,
   sources: readonly Message[],
   syntax: Syntax,
-): { missing: string[]; unknown: string[] } {
-  const form = formOf(translation.key, syntax);
+): Record<'placeholders' | 'markup', Differences> {
+  const { key, used } = translation;
   const counterpart =
-    sources.find(({ key }) => key === translation.key) ??
-    sources.find(({ key }) => formOf(key, syntax)?.category === 'other') ??
+    sources.find((source) => source.key === key) ??
+    sources.find((source) => formOf(source.key, syntax)?.category === 'other') ??
     sources[0]!;
-  const known = sources.flatMap(({ used }) => used);
-  if (form || sources.some(({ key }) => formOf(key, syntax))) known.push('count');
-  const present = form && EXACT_FORMS.includes(form.category) ? ['count'] : [];
-  present.push(...(syntax === 'icu' ? translation.used : translation.shown));
-  return {
-    missing: counterpart.shown.filter((name) => !present.includes(name)),
-    unknown: translation.used.filter((name) => !known.includes(name)),
-  };
+  const known = sources.flatMap((source) => source.used);
+  if ([translation, ...sources].some(({ isPlural }) => isPlural)) known.push('count');
+  if (syntax === 'rails' && /\berrors\./.test(key)) known.push(...RAILS_ERROR_VALUES);
+  const present = [...(syntax === 'icu' ? used : translation.shown)];
+  if (EXACT_FORMS.includes(formOf(key, syntax)?.category ?? '')) present.push('count');
+  const missing = counterpart.shown.filter((name) => !present.includes(name));
+  const unknown = used.filter((name) => !known.includes(name));
+  const only = (isMarkup: boolean): Differences => ({
+    missing: missing.filter((name) => counterpart.markup.includes(name) === isMarkup),
+    unknown: unknown.filter((name) => translation.markup.includes(name) === isMarkup),
+  });
+  return { placeholders: only(false), markup: only(true) };
 }
 
-/** The plural form for most numbers. The others may leave the count out. */
-function generalForm(value: Json, syntax: Syntax): Json {
-  if (syntax === 'gettext' && Array.isArray(value)) return value.at(-1) ?? value;
-  return syntax === 'rails' && isPlainObject(value) ? ((value.other as Json | undefined) ?? value) : value;
+/** The last is the form for most numbers. The others may leave the count out. */
+function pluralFormsOf(value: Json, syntax: Syntax): readonly Json[] | undefined {
+  if (syntax === 'gettext' && Array.isArray(value) && value.length > 0) return value;
+  if (syntax !== 'rails' || !isPlainObject(value) || typeof value.other !== 'string') return undefined;
+  return [...(Object.values(value) as Json[]), value.other];
 }
 
 /** A value that only picks a branch is not missed in a language that needs no branches. */

@@ -109,6 +109,19 @@ describe('--prune', () => {
   });
 });
 
+test('--prune spares a file that is still there but is skipped', async () => {
+  const { run } = await imported({
+    'locales/en.json': { a: 'x' },
+    'partner/en.json': { a: 'y' },
+    'partner/settings.json': { b: 'y' },
+  });
+  await run('partner/settings.json', '--pattern', '*', '--prefix', 'p/');
+  expect(await run('partner', '--prefix', 'p/', '--prune', '--yes')).toMatchObject({
+    skipped: [{ path: 'partner/settings.json' }],
+    pruned: 0,
+  });
+});
+
 test("one PO file alone leaves the source language's own wording", async () => {
   const po = (text) => `msgid "Cart"\nmsgstr "${text}"\n`;
   const { run, write, stored } = await imported({

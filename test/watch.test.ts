@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '@keyfall/sdk';
@@ -57,6 +58,30 @@ describe.concurrent('import --watch', () => {
       renameSync(inside('..data_tmp'), inside('..data'));
       await holds({ 'a *': version });
     }
+  });
+
+  test('takes a checkout as one revision', async (context) => {
+    const project = newProject(agent);
+    const identity = [
+      '-c',
+      'user.name=test',
+      '-c',
+      'user.email=test@example.com',
+      '-c',
+      'commit.gpgsign=false',
+    ];
+    const git = (...args) =>
+      execFileSync('git', [...identity, ...args], { cwd: project.cwd, stdio: 'ignore' });
+    git('init');
+    for (const text of ['Old', 'New']) {
+      project.write({ 'locales/en.yml': `a: ${text}\n`, 'locales/de.yml': `a: ${text}\n` });
+      git('add', '.');
+      git('commit', '-m', text);
+    }
+    const { holds, sdk } = await watching('checkouts', project, context);
+    git('checkout', 'HEAD~');
+    await holds({ 'a *': 'Old', 'a de': 'Old' });
+    expect(new Set(sdk.fetch('*').map(({ version }) => version)).size).toBe(1);
   });
 
   test('believes neither an empty file nor one cut to valid text', async (context) => {

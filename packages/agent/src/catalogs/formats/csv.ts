@@ -21,7 +21,7 @@ const KEY_NAMES = [
   /^((string|message|msg|text)[ _-]?)?(id|identifier|name|term)$/i,
 ];
 const VALUE_NAMES = /^(value|text|translation|target|message|msgstr)$/i;
-const NOTE_NAMES = /^(|msgctxt|(\w+[ _])?(comments?|context|description|notes?))$/i;
+const NOTE_NAMES = /^(|msgctxt|(\w+[ _])?(comments?|context|description|notes?|remarks?))$/i;
 /** A spreadsheet would run these. Counting the apostrophes that are there already keeps the escape reversible. */
 const FORMULA = /^'*([\t\r\n]|\s*[=+\-@＝＋－＠])/;
 

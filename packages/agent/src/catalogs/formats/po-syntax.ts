@@ -1,7 +1,7 @@
 // gettext-parser knows no line numbers, drops a repeated msgid and reads on past a missing quote.
 // So the file is cut into entries and checked here, and the library reads one entry at a time.
 import { type GetTextTranslation, po } from 'gettext-parser';
-import { invalidAt, type Place } from '../place.ts';
+import { checkFilled, invalidAt, type Place } from '../place.ts';
 import type { InputFile } from './format.ts';
 
 export type PoEntry = GetTextTranslation & { place: Place };
@@ -17,6 +17,7 @@ const KEYWORD = /^(msgctxt|msgid_plural|msgid|msgstr(?:\[\d+\])?)?\s*(.*)$/s;
 const RARE_ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', v: '\v' };
 
 export function parsePo(file: InputFile): { headers: Record<string, string>; entries: PoEntry[] } {
+  checkFilled(file.path, file.text);
   let headers: Record<string, string> | undefined;
   const entries: PoEntry[] = [];
   for (const block of blocksOf(file)) {

@@ -86,7 +86,7 @@ function entryOf(
   { entries, pluralForms }: OutputCatalog,
   original: Json | undefined,
 ): GetTextTranslation {
-  const mark = key.indexOf(CONTEXT_MARK, 1);
+  const mark = key.slice(0, -1).indexOf(CONTEXT_MARK, 1);
   const msgid = key.slice(mark + 1);
   const names = { msgid, ...(mark > 0 && { msgctxt: key.slice(0, mark) }) };
   const value = entries.get(key);

@@ -14,7 +14,7 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
-import { invalidAt, type Place } from '../place.ts';
+import { checkFilled, invalidAt, type Place } from '../place.ts';
 import type { InputFile } from './format.ts';
 import { isExact } from './json-syntax.ts';
 import { type Member, objectOf } from './tree.ts';
@@ -35,6 +35,7 @@ export function parseYaml({ path, text }: InputFile, isSettings: boolean): YamlM
     const { line, col } = lineCounter.linePos(offset);
     return { file: path, line, column: col };
   };
+  checkFilled(path, text);
   // Repeated keys are left to the catalog, which names both places.
   const options = {
     lineCounter,
@@ -43,7 +44,7 @@ export function parseYaml({ path, text }: InputFile, isSettings: boolean): YamlM
     resolveKnownTags: false,
     schema: 'core',
   };
-  const documents = parseAllDocuments(text, options);
+  const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, '\n'), options);
   const expansion = new Expansion(placeAt, text.length * EXPANSION.times + EXPANSION.plus, isSettings);
   const roots = [...documents].flatMap((document) => {
     const [error] = document.errors;

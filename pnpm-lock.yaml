@@ -4,6 +4,8 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+packageExtensionsChecksum: sha256-vOZq9RVLHR8AlNnMPFAuhlXal460QVnxObdf3vmNqYg=
+
 importers:
 
   .:

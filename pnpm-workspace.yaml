@@ -1,2 +1,8 @@
 packages:
   - packages/*
+
+# It needs tslib without declaring it.
+packageExtensions:
+  "@openfeature/ofrep-provider":
+    dependencies:
+      tslib: ^2.8.0

@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { cleanEnvironment, ROOT, startAgent, startNode, temporaryFolder } from './support/agent.ts';
-import { createDatabase, hasPostgres, psql } from './support/postgres.ts';
+import { createDatabase, freePort, hasPostgres, psql } from './support/postgres.ts';
 
 const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
   .filter((path) => path.endsWith('.md'))
@@ -45,7 +45,8 @@ test.for(
 )('the examples in $path work', async ({ scripts, sessions, statements }, { skip }) => {
   skip(statements.length > 0 && !hasPostgres, 'psql needs Postgres');
   const url = hasPostgres ? await createDatabase() : undefined;
-  const agent = await startAgent({ url });
+  const port = await freePort();
+  const agent = await startAgent({ url, args: ['--http', String(port)] });
   const cwd = temporaryFolder();
   onTestFinished(async () => {
     await agent.destroy();
@@ -55,7 +56,10 @@ test.for(
 
   const PATH = [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
   for (const session of sessions)
-    await runSession(session, { cwd, env: { ...cleanEnvironment, ...agent.env, PATH } });
+    await runSession(session.replaceAll('localhost:5678', `localhost:${port}`), {
+      cwd,
+      env: { ...cleanEnvironment, ...agent.env, PATH },
+    });
   for (const statement of statements) await psql(url, statement);
   writeFileSync(join(cwd, 'examples.mjs'), withAssertions(scripts.join('\n')));
   expect(await startNode(['examples.mjs'], { cwd, env: agent.env }).ended).toMatchObject({

@@ -10,10 +10,15 @@ import { DiskCache } from './feed/disk-cache.ts';
 import { Follower } from './feed/follower.ts';
 import { Loader } from './feed/loader.ts';
 import { emptyStore, isStandbyProblem } from './feed/problems.ts';
+import type { HttpSettings } from './interfaces/http/host.ts';
+import type { HttpServer } from './interfaces/http/server.ts';
 import { SocketServer } from './interfaces/socket/server.ts';
+import { Dispatcher } from './nodes/dispatcher.ts';
+import { Tokens } from './nodes/tokens.ts';
 import { Committer } from './operations/committer.ts';
 import type { Services } from './operations/services.ts';
 import { Upkeep } from './operations/upkeep.ts';
+import { CurrentStore } from './store/current.ts';
 
 export interface AgentSettings {
   /** Without it, the embedded store in the data directory. */
@@ -22,6 +27,9 @@ export interface AgentSettings {
   socket: string;
   /** Accepts a database that holds another store than the disk cache. */
   adoptStore: boolean;
+  http: HttpSettings | undefined;
+  /** The origins that this agent may post webhooks to. */
+  webhookOrigins: readonly string[];
   log: Logger;
 }
 
@@ -34,6 +42,8 @@ export class Agent {
   private readonly server: SocketServer;
   private readonly cache: DiskCache | undefined;
   private upkeep: Upkeep | undefined;
+  private http: HttpServer | undefined;
+  private dispatcher: Dispatcher | undefined;
   private markStarted!: () => void;
   private listening: Promise<void> | undefined;
   private closing: Promise<void> | undefined;
@@ -47,6 +57,7 @@ export class Agent {
     const { log } = settings;
     const follower = new Follower(database, log, () => this.prepareSchema());
     const loader = new Loader(follower, new Compiler(database), log);
+    const store = new CurrentStore(database, follower);
     const started = new Promise<void>((resolve) => {
       this.markStarted = resolve;
     });
@@ -56,6 +67,8 @@ export class Agent {
       follower,
       loader,
       committer: new Committer(database, follower, loader),
+      store,
+      tokens: new Tokens(store),
       dataDir: settings.dataDir,
     };
     this.server = new SocketServer({ services: this.services, log, defaultActor: localActor(), started });
@@ -66,12 +79,14 @@ export class Agent {
 
   /** Resolves once every namespace is loaded, or else the cache is. With neither, it stops again and rejects. */
   async start(): Promise<void> {
-    const { socket, log } = this.settings;
+    const { socket, log, webhookOrigins } = this.settings;
+    let http: string | undefined;
     const { database, follower } = this.services;
     try {
       this.listening = this.server.listen(socket);
       await this.listening;
       if (!this.closing) await this.load();
+      if (!this.closing) http = await this.listenForHttp();
     } catch (error) {
       await this.close(
         new KeyfallError('AGENT_UNAVAILABLE', `The agent could not start. ${toKeyfallError(error).message}`),
@@ -79,12 +94,13 @@ export class Agent {
       throw error;
     }
     if (this.closing) return;
-    this.upkeep = new Upkeep(this.services, log);
+    if (webhookOrigins.length > 0) this.dispatcher = new Dispatcher(this.services, webhookOrigins, log);
+    this.upkeep = new Upkeep(this.services, log, Boolean(this.http ?? this.dispatcher));
     this.markStarted();
     await this.cache?.follow();
     const status = follower.problem ? 'stale' : 'live';
     log.info(
-      { socket, database: database.description, namespaces: follower.namespaces.size, status },
+      { socket, http, database: database.description, namespaces: follower.namespaces.size, status },
       'Ready',
     );
   }
@@ -94,7 +110,12 @@ export class Agent {
     const { database, follower, loader } = this.services;
     this.closing ??= (async () => {
       await this.listening?.catch(() => {});
-      await this.server.close(this.upkeep ? SHUTDOWN_GRACE_MS : 0, reason);
+      const graceMs = this.upkeep ? SHUTDOWN_GRACE_MS : 0;
+      await Promise.all([
+        this.server.close(graceMs, reason),
+        this.http?.close(graceMs),
+        this.dispatcher?.close(),
+      ]);
       this.upkeep?.close();
       follower.close();
       await Promise.all([loader.close(), this.cache?.close()]);
@@ -114,6 +135,22 @@ export class Agent {
     if (!problem) return;
     if (follower.storeId === cachedStore) await this.cache?.load();
     if (follower.namespaces.size === 0 && !isStandbyProblem(problem)) throw problem;
+  }
+
+  /** Resolves to the URL. Fastify loads only for an agent that uses it. */
+  private async listenForHttp(): Promise<string | undefined> {
+    const { http: settings, log, webhookOrigins } = this.settings;
+    if (!settings) return undefined;
+    const { HttpServer } = await import('./interfaces/http/server.ts');
+    const countSocketClients = (): number => this.server.listClients().length;
+    this.http = new HttpServer({
+      services: this.services,
+      log,
+      settings,
+      webhookOrigins,
+      countSocketClients,
+    });
+    return this.http.listen();
   }
 
   private async prepareSchema(): Promise<void> {

@@ -9,6 +9,7 @@ export {
   checkKey,
   checkNamespace,
   checkNote,
+  checkText,
   isPlainObject,
   quote,
 } from './model/checks.ts';
@@ -21,6 +22,7 @@ export {
   parseDomainValue,
   sameDomains,
 } from './model/domains.ts';
+export type { Entry } from './model/entries.ts';
 export {
   type Change,
   type Delta,
@@ -39,7 +41,7 @@ export {
   toKeyfallError,
 } from './model/errors.ts';
 export { covers, EVERY_KEY, type Glob, parseGlob } from './model/glob.ts';
-export { bulkTimeMs, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
+export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runInSlices, type Steps } from './model/steps.ts';
 export {
@@ -55,7 +57,7 @@ export {
 } from './model/translations.ts';
 export { encodeValue, type Json } from './model/values.ts';
 export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
-export { readHistory } from './protocol/history.ts';
+export { readHistory, toHistoryRecord } from './protocol/history.ts';
 export { Link } from './protocol/link.ts';
 export {
   type AgentMessage,
@@ -80,8 +82,15 @@ export {
   writeSnapshotFile,
 } from './protocol/snapshot-file.ts';
 export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/socket-path.ts';
+export { diffChangeSet } from './read/change-set.ts';
+export { parseQuery } from './read/domain-resolver.ts';
+export { explain } from './read/explain.ts';
+export { inListOrder } from './read/fetch.ts';
+export { resolve } from './read/lookup.ts';
+export { captureContext } from './read/view.ts';
 export { Replica } from './replica/replica.ts';
 export { loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
+export type { Query } from './trie/layout.ts';
 export { withDomainsAdded } from './write/domain-edits.ts';
 export {
   type CheckedWrite,

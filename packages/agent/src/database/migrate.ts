@@ -4,6 +4,7 @@ import { DatabaseError } from './errors.ts';
 import changeLog from './migrations/001/change-log.sql';
 import feed from './migrations/001/feed.sql';
 import imports from './migrations/001/imports.sql';
+import nodes from './migrations/001/nodes.sql';
 import operators from './migrations/001/operators.sql';
 import restore from './migrations/001/restore.sql';
 import rules from './migrations/001/rules.sql';
@@ -12,7 +13,8 @@ import writes from './migrations/001/writes.sql';
 
 /** A released migration never changes. Add another. */
 const MIGRATIONS: (() => string)[] = [
-  () => [tables, withCaseTable(rules), changeLog, writes, imports, operators, feed, restore].join('\n'),
+  () =>
+    [tables, withCaseTable(rules), changeLog, writes, imports, operators, feed, nodes, restore].join('\n'),
 ];
 
 export const SCHEMA_VERSION: number = MIGRATIONS.length;

@@ -42,6 +42,8 @@ export class Follower {
   confirmedAt = 0;
   clockSkewMs = 0;
   canWrite = true;
+  /** How often the log did not know the feed's position. */
+  gapCount = 0;
   /** Why the feed cannot be read. */
   problem: KeyfallError | undefined;
   private readonly database: Database;
@@ -175,6 +177,7 @@ export class Follower {
         );
       for (const namespace of this.namespaces.values()) namespace.isFollowing = false;
       this.passed.clear();
+      this.gapCount++;
       this.moveTo(page.head);
     }
     if (page.catalog) this.adoptCatalog(page.catalog);

@@ -11,12 +11,17 @@ import {
 /** Clients that connect together share one copy of the snapshot. */
 const SHARE_SNAPSHOT_MS = 2000;
 
-/** Takes each delta as a finished frame, which all readers share. */
-export type DeltaReader = (frame: Buffer) => void;
+export type DeltaReader = (delta: Delta) => void;
 
+const frames = new WeakMap<Delta, Buffer>();
+
+/** All readers of a delta share one frame. */
 export function encodeDelta(delta: Delta): Buffer {
-  return encodeMessage({ type: 'delta', ...delta });
+  if (!frames.has(delta)) frames.set(delta, encodeMessage({ type: 'delta', ...delta }));
+  return frames.get(delta)!;
 }
+
+let lastState = 0;
 
 /** The agent's copy of one namespace. A reload makes a new one. */
 export class Namespace {
@@ -32,6 +37,10 @@ export class Namespace {
   confirmedAt = 0;
   /** Counts the deltas applied. */
   changeCount = 0;
+  /** Differs for every namespace, and whenever an answer may have changed. */
+  state: number = ++lastState;
+  /** When an entry last expired whose row may still need deleting, or 0. */
+  expiredAt = 0;
   private shared: { revision: number; snapshot: Uint8Array[]; deltas: Buffer[] } | undefined;
 
   constructor(name: string, origin: string, position: Position, replica: Replica) {
@@ -49,10 +58,24 @@ export class Namespace {
     for (const change of delta.changes) this.replica.apply(change, delta);
     this.position = { revision: delta.revision, revisionId: delta.revisionId };
     this.changeCount++;
-    if (this.readers.size === 0 && !this.shared) return;
-    const frame = encodeDelta(delta);
-    this.shared?.deltas.push(frame);
-    for (const read of this.readers) read(frame);
+    this.state = ++lastState;
+    this.shared?.deltas.push(encodeDelta(delta));
+    for (const read of this.readers) read(delta);
+  }
+
+  /** Drops what has expired. The rows may outlast it, during an outage for long. */
+  withoutExpired(now: number): this {
+    const { replica } = this;
+    for (
+      let entry = replica.nextToExpire();
+      entry !== 0 && replica.records.expiryOf(entry) <= now;
+      entry = replica.nextToExpire()
+    ) {
+      replica.apply(replica.addressOf(entry), this.position);
+      this.state = ++lastState;
+      this.expiredAt = now;
+    }
+    return this;
   }
 
   /** The frames that bring a reader to the present, by way of no revision older than it has seen. */

@@ -16,6 +16,7 @@ import type { Loader } from '../feed/loader.ts';
 import type { Namespace } from '../feed/namespace.ts';
 import { notLoaded, notReadBack } from '../feed/problems.ts';
 import { commitWrites, findBlocker, type Outcome, type StorePlan, type StoreWrite } from '../store/commit.ts';
+import { READ_ONLY_STATES, readOnly } from '../store/current.ts';
 
 const MAX_GROUP_WRITES = 128;
 const MAX_GROUP_CHARACTERS = 4_000_000;
@@ -25,7 +26,6 @@ const WORK_MS_PER_CHARACTER = 0.005;
 export const LOCK_TIMEOUT = '55P03';
 /** A deadlock, or a serialization failure where that is the server's default isolation. */
 export const RETRYABLE_STATES = ['40P01', '40001'];
-const READ_ONLY_STATES = ['42501', '25006'];
 
 export interface WriteRequest {
   namespace: string;
@@ -256,11 +256,4 @@ export class Committer {
     this.queue.delete(job);
     return job;
   }
-}
-
-export function readOnly(): KeyfallError {
-  return new KeyfallError(
-    'READ_ONLY',
-    "This agent's database role may only read. Write through an agent whose role may write.",
-  );
 }

@@ -3,7 +3,7 @@ import { type FileHandle, mkdir, open, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KeyfallError } from '@keyfall/sdk/internal';
 import { writeDump } from '../store/dump.ts';
-import type { DumpSummary } from '../store/dump-format.ts';
+import type { DumpContents, DumpSummary } from '../store/dump-format.ts';
 import type { Services } from './services.ts';
 
 const CHUNK_BYTES = 2 ** 19;
@@ -15,7 +15,7 @@ export class SpooledDump {
   private position = 0;
 
   /** `released` stops the work, or frees the file. */
-  static async take(services: Services, history: boolean, released: AbortSignal): Promise<SpooledDump> {
+  static async take(services: Services, contents: DumpContents, released: AbortSignal): Promise<SpooledDump> {
     const { database, follower, dataDir } = services;
     const cannotSpool = ({ code }: NodeJS.ErrnoException): never => {
       throw new KeyfallError(
@@ -27,7 +27,7 @@ export class SpooledDump {
     const file = await openUnlinked(dataDir).catch(cannotSpool);
     const close = (): Promise<void> => file.close().catch(() => {});
     try {
-      const summary = await writeDump(database, history, async (text) => {
+      const summary = await writeDump(database, contents, async (text) => {
         await file.appendFile(text).catch(cannotSpool);
         released.throwIfAborted();
       });

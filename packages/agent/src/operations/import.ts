@@ -13,8 +13,9 @@ import {
 } from '@keyfall/sdk/internal';
 import { DatabaseError } from '../database/errors.ts';
 import { storeUpload } from '../store/commit.ts';
+import { readOnly } from '../store/current.ts';
 import { listPages, type PageAddress, type Provenance, stagePage } from '../store/manifests.ts';
-import { readOnly, type WriteRequest } from './committer.ts';
+import type { WriteRequest } from './committer.ts';
 import { schemasOf } from './schemas.ts';
 import type { Services } from './services.ts';
 

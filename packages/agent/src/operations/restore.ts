@@ -2,10 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { KeyfallError, outcomeUnknown, toKeyfallError } from '@keyfall/sdk/internal';
 import { DatabaseError } from '../database/errors.ts';
 import { findBlocker } from '../store/commit.ts';
-import { discardStagedRows, type Replacement, replaceStore, stageRows } from '../store/dump.ts';
+import { readOnly } from '../store/current.ts';
+import {
+  countReplacedNodes,
+  discardStagedRows,
+  type Replacement,
+  replaceStore,
+  stageRows,
+} from '../store/dump.ts';
 import { DumpDecoder, type DumpSummary } from '../store/dump-format.ts';
 import { vacuum } from '../store/upkeep.ts';
-import { LOCK_TIMEOUT, RETRYABLE_STATES, readOnly } from './committer.ts';
+import { LOCK_TIMEOUT, RETRYABLE_STATES } from './committer.ts';
 import type { Services } from './services.ts';
 
 const MAX_TRIES = 5;
@@ -23,6 +30,8 @@ export interface RestorePreview {
   dump: DumpSummary;
   /** What the store holds now. A namespace that the agent has not loaded has no count. */
   namespaces: { name: string; entries?: number | undefined }[];
+  /** How many nodes and watches would go. */
+  nodes: number;
 }
 
 /** Checks and stages a dump as it arrives, then replaces the store with it. Until then nothing is locked. */
@@ -63,7 +72,7 @@ export class Restore {
       const namespaces = [...follower.catalog.keys()]
         .sort()
         .map((name) => ({ name, entries: follower.namespaces.get(name)?.replica.entryCount }));
-      return { dump, namespaces };
+      return { dump, namespaces, nodes: await countReplacedNodes(this.services.database, dump.ephemerals) };
     });
   }
 
@@ -76,6 +85,7 @@ export class Restore {
         uploadId: this.uploadId,
         parts: this.parts,
         revision: dump.revision,
+        ephemerals: dump.ephemerals,
         replacing,
         actor,
         message: message ?? `Restore the dump of revision ${dump.revision}, made ${dump.createdAt}`,

@@ -1,6 +1,8 @@
 import type { Database } from '../database/database.ts';
 import type { Follower } from '../feed/follower.ts';
 import type { Loader } from '../feed/loader.ts';
+import type { Tokens } from '../nodes/tokens.ts';
+import type { CurrentStore } from '../store/current.ts';
 import type { Committer } from './committer.ts';
 
 /** The parts of a running agent that operations work with. */
@@ -9,5 +11,7 @@ export interface Services {
   follower: Follower;
   loader: Loader;
   committer: Committer;
+  store: CurrentStore;
+  tokens: Tokens;
   dataDir: string;
 }

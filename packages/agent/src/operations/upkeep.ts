@@ -1,5 +1,7 @@
 import type { Logger } from 'pino';
 import { describeForLog } from '../database/errors.ts';
+import type { Namespace } from '../feed/namespace.ts';
+import { deleteExpiredNodes } from '../store/nodes.ts';
 import { deleteExpired, pruneHistory, readBytesWritten, vacuum } from '../store/upkeep.ts';
 import type { Services } from './services.ts';
 
@@ -8,6 +10,8 @@ const PRUNE_EVERY_MS = 60_000;
 const VACUUM_AFTER_BYTES = 8 * 2 ** 20;
 /** Services drop an expired entry by their own timers, so the rows can go in groups. */
 const SWEEP_EVERY_MS = 250;
+const CLOCK_MARGIN_MS = 500;
+const NODES_EVERY_MS = 1000;
 
 /** Deletes expired entries and old history. Every agent does this, and the database has them take turns. */
 export class Upkeep {
@@ -17,12 +21,20 @@ export class Upkeep {
   private readonly running = new Set<string>();
   private vacuumedAt = 0;
 
-  constructor(services: Services, log: Logger) {
+  /** `servesNodes` is for an agent that has callers or watchers of nodes. */
+  constructor(services: Services, log: Logger, servesNodes: boolean) {
     this.services = services;
     this.log = log;
     this.timers = [
-      setInterval(() => this.hasExpired() && this.run('expiry', () => this.sweep()), SWEEP_EVERY_MS),
+      setInterval(
+        () => this.withExpiredRows().length > 0 && this.run('expiry', () => this.sweep()),
+        SWEEP_EVERY_MS,
+      ),
       setInterval(() => this.run('pruning', () => this.prune()), PRUNE_EVERY_MS),
+      setInterval(
+        () => this.run('node expiry', () => this.sweepNodes()),
+        servesNodes ? NODES_EVERY_MS : PRUNE_EVERY_MS,
+      ),
     ];
   }
 
@@ -30,17 +42,24 @@ export class Upkeep {
     for (const timer of this.timers) clearInterval(timer);
   }
 
-  private hasExpired(): boolean {
+  private withExpiredRows(): Namespace[] {
     const { follower } = this.services;
-    return [...follower.namespaces.values()].some(({ replica, isFollowing }) => {
-      const entry = replica.nextToExpire();
-      return isFollowing && entry !== 0 && replica.records.expiryOf(entry) <= follower.now();
-    });
+    return [...follower.namespaces.values()].filter(
+      (each) => each.isFollowing && each.withoutExpired(follower.now()).expiredAt > 0,
+    );
   }
 
   private async sweep(): Promise<void> {
-    while ((await deleteExpired(this.services.database)) > 0 && this.hasExpired())
-      await this.services.follower.sync();
+    const { database, follower } = this.services;
+    const due = this.withExpiredRows().map((namespace) => ({ namespace, at: follower.now() }));
+    while ((await deleteExpired(database)) > 0) await follower.sync();
+    // The two clocks agree only roughly, so a row may still be there a moment after its time.
+    for (const { namespace, at } of due)
+      if (at - namespace.expiredAt > CLOCK_MARGIN_MS) namespace.expiredAt = 0;
+  }
+
+  private async sweepNodes(): Promise<void> {
+    while ((await deleteExpiredNodes(this.services.store)) > 0);
   }
 
   private async prune(): Promise<void> {

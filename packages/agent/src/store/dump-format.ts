@@ -17,9 +17,12 @@ const headerSchema = z.object({
     .nonnegative()
     .max(2 ** 47),
   history: z.boolean(),
+  ephemerals: z.boolean(),
 });
 
 export type DumpHeader = z.output<typeof headerSchema>;
+
+export type DumpContents = Pick<DumpHeader, 'history' | 'ephemerals'>;
 
 export interface DumpSummary extends DumpHeader {
   /** By table. */

@@ -1,5 +1,6 @@
 /** A `json` column travels as a string, which keeps its exact text. */
-type ColumnType = 'text' | 'text[]' | 'uuid' | 'integer' | 'bigint' | 'timestamptz' | 'json' | 'jsonb';
+type ColumnType =
+  'text' | 'text[]' | 'uuid' | 'integer' | 'bigint' | 'timestamptz' | 'json' | 'jsonb' | 'bytea';
 
 export interface DumpTable {
   name: string;
@@ -7,6 +8,10 @@ export interface DumpTable {
   columns: Record<string, ColumnType>;
   order: string;
   isHistory?: true;
+  /** Its rows for ephemeral nodes are dumped only on request. A restore without them leaves the store's own. */
+  hasNodePaths?: true;
+  /** A restore fills it only if it is empty. */
+  isKept?: true;
 }
 
 const ADDRESS = { namespace: 'text', key: 'text', pattern: 'jsonb', change_set: 'text' } as const;
@@ -43,6 +48,56 @@ export const DUMP_TABLES: readonly DumpTable[] = [
     order: 'namespace, source, scope, id',
   },
   {
+    name: 'tokens',
+    columns: {
+      name: 'text',
+      hash: 'text',
+      role: 'text',
+      namespace: 'text',
+      node_prefix: 'text',
+      created_at: 'timestamptz',
+    },
+    order: 'name',
+    // An old dump must not bring a revoked token back.
+    isKept: true,
+  },
+  {
+    name: 'nodes',
+    columns: {
+      path: 'text',
+      id: 'uuid',
+      version: 'uuid',
+      data: 'bytea',
+      format: 'text',
+      expires_at: 'timestamptz',
+    },
+    order: 'path',
+    hasNodePaths: true,
+  },
+  {
+    name: 'labels',
+    columns: { path: 'text', kind: 'text', name: 'text' },
+    order: 'path, kind, name',
+    hasNodePaths: true,
+  },
+  {
+    // Without their queued events, which each endpoint hears of as a gap.
+    name: 'watches',
+    columns: {
+      id: 'uuid',
+      path: 'text',
+      endpoint: 'text',
+      secret: 'text',
+      created_at: 'timestamptz',
+      queued: 'bigint',
+      delivered: 'bigint',
+      revision: 'bigint',
+      revision_id: 'bigint',
+    },
+    order: 'id',
+    hasNodePaths: true,
+  },
+  {
     name: 'revisions',
     columns: {
       revision: 'bigint',
@@ -73,3 +128,8 @@ export const DUMP_TABLES: readonly DumpTable[] = [
     isHistory: true,
   },
 ];
+
+/** Which of a table's rows a dump holds, and a restore replaces, as SQL. */
+export function rowsOf({ hasNodePaths }: DumpTable, ephemerals: boolean): string {
+  return hasNodePaths && !ephemerals ? "NOT starts_with(path, '/ephemerals/')" : 'true';
+}

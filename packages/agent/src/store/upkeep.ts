@@ -50,6 +50,11 @@ export async function vacuum(database: Database): Promise<void> {
     'changes',
     'requests',
     'uploads',
+    'nodes',
+    'node_count',
+    'labels',
+    'watches',
+    'deliveries',
   ];
   await database.execute(`VACUUM (ANALYZE) ${tables.map((table) => `keyfall.${table}`).join(', ')}`, LONG);
 }

@@ -6,6 +6,8 @@ import { connectTo, NAMESPACE, type Store, withSql } from './store.ts';
 
 export interface LoadedStore extends Store {
   entries: number;
+  /** The agent's HTTP port, if it was asked to have one. */
+  port: number;
 }
 
 export const needsPostgres = hasPostgres
@@ -41,6 +43,7 @@ async function load(store: Store, { domains, entriesByKey }: Workload): Promise<
 /** A throwaway cluster that syncs to disk, with a database and an agent for each workload. */
 export async function openStores<Name extends string>(
   workloads: Record<Name, Workload>,
+  agentArguments: string[] = [],
 ): Promise<Fixture<Record<Name, LoadedStore>>> {
   const cluster = await startCluster({ settings: { fsync: 'on' } });
   const agents: TestAgent[] = [];
@@ -52,10 +55,14 @@ export async function openStores<Name extends string>(
   try {
     for (const name of Object.keys(workloads) as Name[]) {
       const url = await cluster.createDatabase();
-      const agent = new TestAgent({ url });
+      const agent = new TestAgent({ url, args: agentArguments });
       agents.push(agent);
       const store = { url, socket: (await agent.start()).socket };
-      shared[name] = { ...store, entries: await load(store, workloads[name]) };
+      shared[name] = {
+        ...store,
+        port: Number(/"http":"[^"]+:(\d+)"/.exec(agent.log)?.[1]),
+        entries: await load(store, workloads[name]),
+      };
     }
   } catch (error) {
     await close();

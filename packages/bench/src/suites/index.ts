@@ -1,6 +1,7 @@
 import type { AnySuite } from '../harness/suite.ts';
 import { allocation } from './allocation.ts';
 import { catalog } from './catalog.ts';
+import { http } from './http.ts';
 import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
 import { shapes } from './shapes.ts';
@@ -10,4 +11,4 @@ import { translate } from './translate.ts';
 /** These need no database, and run when no suite is named. */
 export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes];
 
-export const suites: AnySuite[] = [...readSuites, operations, system];
+export const suites: AnySuite[] = [...readSuites, operations, system, http];

@@ -9,10 +9,16 @@ export async function readHistory(
   let before: string | undefined;
   do {
     const { records, next } = await readPage(limit - history.length, before);
-    for (const { time, expiresAt, ...record } of records) {
-      history.push({ ...record, time: new Date(time), ...(expiresAt && { expiresAt: new Date(expiresAt) }) });
-    }
+    history.push(...records.map(toHistoryRecord));
     before = next;
   } while (before !== undefined && history.length < limit);
   return history;
+}
+
+export function toHistoryRecord({
+  time,
+  expiresAt,
+  ...record
+}: HistoryPage['records'][number]): HistoryRecord {
+  return { ...record, time: new Date(time), ...(expiresAt && { expiresAt: new Date(expiresAt) }) };
 }

@@ -11,10 +11,11 @@ import {
   NO_ENTRY,
   type Query,
 } from '../trie/layout.ts';
-import { Context } from './context.ts';
+import type { Context } from './context.ts';
 import { compareWithinKey } from './fetch.ts';
 import { keyIdOf, resolve } from './lookup.ts';
 import { type Candidate, decidingLane, samePattern, secondTry, toCandidate } from './ranking.ts';
+import { captureContext } from './view.ts';
 
 export type LossReason = 'replaced' | 'tied' | 'outranked' | 'ignored' | 'inactive' | 'mismatch';
 
@@ -42,8 +43,13 @@ type Verdict = Pick<Loser, 'reason' | 'domain' | 'message'>;
 
 const NEAREST_FIRST: LossReason[] = ['replaced', 'tied', 'outranked', 'ignored', 'inactive', 'mismatch'];
 
-export function explain(replica: Replica, key: string, resolver: unknown): Explanation {
-  const read = new Context(replica.domains).read(resolver);
+export function explain(
+  replica: Replica,
+  key: string,
+  resolver: unknown,
+  changeSets?: readonly string[],
+): Explanation {
+  const read = captureContext(replica, resolver, changeSets && { changeSets });
   const query = read.bind(replica);
   const keyId = keyIdOf(replica, key);
   const winner = resolve(replica, keyId, query);

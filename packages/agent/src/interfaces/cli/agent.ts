@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
 import { defaultDataDir, KeyfallError, resolveSocketPath } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
+import { parseOrigin } from '../../nodes/webhook.ts';
+import type { HttpSettings } from '../http/host.ts';
+import { commaOption, countOption } from './options.ts';
 
 interface StoreOptions {
   databaseUrl?: string;
@@ -11,9 +14,14 @@ interface AgentOptions extends StoreOptions {
   socket?: string;
   adoptStore?: boolean;
   logLevel: string;
+  http?: string;
+  requireToken?: boolean;
+  maxNodes?: number;
+  webhookAllow?: string[];
 }
 
 const SHUTDOWN_DEADLINE_MS = 15_000;
+const MAX_NODES = 100_000;
 
 export function addAgentCommands(program: Command): void {
   withStoreOptions(program.command('agent'))
@@ -28,6 +36,20 @@ export function addAgentCommands(program: Command): void {
         .choices(['debug', 'info', 'warn', 'error'])
         .default('info')
         .env('KEYFALL_LOG_LEVEL'),
+    )
+    .addOption(
+      new Option('--http <[host:]port>', 'also serve HTTP; the host defaults to 127.0.0.1').env(
+        'KEYFALL_HTTP',
+      ),
+    )
+    .option('--require-token', 'ask for a token on ephemeral nodes too, also from this host')
+    .addOption(
+      countOption('--max-nodes <count>', `refuse new nodes beyond this many (default: ${MAX_NODES})`),
+    )
+    .addOption(
+      commaOption('--webhook-allow <origin>', 'an origin that watches may post to; may be repeated').env(
+        'KEYFALL_WEBHOOK_ALLOW',
+      ),
     )
     .action(runAgent);
   withStoreOptions(program.command('migrate'))
@@ -64,14 +86,39 @@ function locate({ databaseUrl, dataDir }: StoreOptions): {
   return { databaseUrl, dataDir: resolve(dataDir ?? defaultDataDir()) };
 }
 
+function httpSettings({
+  http,
+  requireToken = false,
+  maxNodes = MAX_NODES,
+}: AgentOptions): HttpSettings | undefined {
+  if (http === undefined) return undefined;
+  const [, bracketed, named, port] = /^(?:\[([\da-f:.]+)\]:|([\w.-]+):)?(\d{1,5})$/i.exec(http) ?? [];
+  if (Number(port) <= 65_535)
+    return { host: bracketed ?? named ?? '127.0.0.1', port: Number(port), requireToken, maxNodes };
+  throw new KeyfallError(
+    'INVALID_ARGUMENT',
+    '--http takes a port, or a host and a port, such as 5678, 0.0.0.0:5678 or [::1]:5678.',
+  );
+}
+
 async function runAgent(options: AgentOptions): Promise<void> {
+  const network = {
+    http: httpSettings(options),
+    webhookOrigins: (options.webhookAllow ?? []).map(parseOrigin),
+  };
   const location = locate(options);
   const socket = resolveSocketPath(options.socket, location.dataDir);
   const stopRequested = new Promise<string>((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
   const [{ Agent }, { pino }] = await Promise.all([import('../../agent.ts'), import('pino')]);
   const log = pino({ level: options.logLevel, base: undefined });
 
-  const agent = await Agent.open({ ...location, socket, adoptStore: options.adoptStore === true, log });
+  const agent = await Agent.open({
+    ...location,
+    ...network,
+    socket,
+    adoptStore: options.adoptStore === true,
+    log,
+  });
   const signal = await Promise.race([agent.start().then(() => stopRequested), stopRequested]);
   log.info({ signal }, 'Stopping');
   setTimeout(() => process.exit(1), SHUTDOWN_DEADLINE_MS).unref();

@@ -14,6 +14,7 @@ import { addRetentionCommand } from './commands/retention.ts';
 import { addSchemaCommands } from './commands/schema.ts';
 import { addSetCommand } from './commands/set.ts';
 import { addStatusCommand } from './commands/status.ts';
+import { addTokenCommands } from './commands/token.ts';
 import { addWatchCommand } from './commands/watch.ts';
 import { EXIT, EXIT_CODES } from './exit-codes.ts';
 import { note } from './output.ts';
@@ -29,7 +30,7 @@ const COMMAND_GROUPS: Record<string, ((program: Command) => void)[]> = {
   ],
   'Changes:': [addChangeSetCommands, addHistoryCommands, addRetentionCommand],
   'Structure:': [addNamespaceCommands, addSchemaCommands],
-  'Operation:': [addAgentCommands, addStatusCommand, addBackupCommands],
+  'Operation:': [addAgentCommands, addStatusCommand, addTokenCommands, addBackupCommands],
 };
 
 export function createProgram(): Command {

@@ -14,10 +14,11 @@ import {
 import type { Logger } from 'pino';
 import { describeForLog } from '../../database/errors.ts';
 import type { Services } from '../../operations/services.ts';
+import { Outbox } from '../outbox.ts';
+import { type Reader, Subscription } from '../subscription.ts';
 import { type Caller, handle } from './handlers.ts';
 import type { AgentStatus } from './methods.ts';
-import { Outbox } from './outbox.ts';
-import { type Reader, Subscription } from './subscription.ts';
+import { frameSink } from './sink.ts';
 
 /** Past either, the agent stops reading from a client until it has answered some calls. */
 const MAX_OPEN_CALLS = 4096;
@@ -85,7 +86,9 @@ export class Connection implements Caller {
   async subscribe(reader: Reader): Promise<void> {
     if (this.subscription) throw protocolError('a second subscription on one connection');
     if (this.isClosed) return;
-    this.subscription = new Subscription(this.services, this.outbox, reader, (error) => this.dismiss(error));
+    this.subscription = new Subscription(this.services, frameSink(this.outbox), reader, (error) =>
+      this.dismiss(error),
+    );
     await this.subscription.ready();
   }
 

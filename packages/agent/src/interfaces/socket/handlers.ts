@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import {
+  checkActor,
   checkKey,
   checkNamespace,
   checkNote,
   DEFAULT_TIMEOUT_MS,
   KeyfallError,
+  outcomeUnknown,
   parseGlob,
   protocolError,
   quote,
@@ -12,7 +14,7 @@ import {
 } from '@keyfall/sdk/internal';
 import { z } from 'zod';
 import { checkSourceName } from '../../catalogs/source.ts';
-import { readOnly, type WriteRequest } from '../../operations/committer.ts';
+import type { WriteRequest } from '../../operations/committer.ts';
 import { SpooledDump } from '../../operations/dump.ts';
 import { health } from '../../operations/health.ts';
 import { history } from '../../operations/history.ts';
@@ -22,11 +24,13 @@ import { Restore } from '../../operations/restore.ts';
 import { previewRollback, rollback } from '../../operations/rollback.ts';
 import type { Services } from '../../operations/services.ts';
 import { write } from '../../operations/writes.ts';
+import { readOnly } from '../../store/current.ts';
 import { readDescriptions } from '../../store/history.ts';
 import { readPage } from '../../store/manifests.ts';
+import { ROLES } from '../../store/tokens.ts';
 import { pruneHistory, updateRetention } from '../../store/upkeep.ts';
+import type { Reader, Subscription } from '../subscription.ts';
 import type { AgentMethods, AgentStatus } from './methods.ts';
-import type { Reader, Subscription } from './subscription.ts';
 
 /** The client that made a call. */
 export interface Caller {
@@ -102,8 +106,11 @@ async function whenVisible<Result extends { revision: number }>(
   outcome: Promise<Result>,
 ): Promise<Result> {
   const { revision } = await outcome.catch((refusal: { revision?: number }) => refusal);
-  if (revision !== undefined) await subscription?.reach(revision);
-  return outcome;
+  if (revision === undefined || (await subscription?.reach(revision)) !== false) return outcome;
+  await outcome;
+  throw outcomeUnknown(
+    new KeyfallError('DATABASE_UNAVAILABLE', "The database's history changed just after the commit."),
+  );
 }
 
 function restoreOf(caller: Caller): Restore {
@@ -150,7 +157,7 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
   sync: handler({}, async ({ services: { follower }, subscription }) => {
     // One retry gets past a connection that broke while it was idle.
     await follower.sync().catch(() => follower.sync());
-    await subscription?.reach(follower.position.revision);
+    while ((await subscription?.reach(follower.position.revision)) === false);
     return null;
   }),
   history: handler(
@@ -211,9 +218,23 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
   rollback: handler({ ...envelope, key, revision: count }, (caller, params) =>
     rollback(caller.services, requestOf(caller, params), params),
   ),
-  dump: handler({ history: z.boolean() }, async (caller, params) => {
+  createToken: handler(
+    {
+      name: z.string(),
+      role: z.enum(ROLES),
+      namespace: namespace.optional(),
+      nodePrefix: z.string().optional(),
+    },
+    ({ services }, grant) => services.tokens.create(grant),
+  ),
+  tokens: handler({}, ({ services }) => services.tokens.list()),
+  revokeToken: handler({ name: z.unknown().transform(checkActor) }, async ({ services }, { name }) => {
+    await services.tokens.revoke(name);
+    return null;
+  }),
+  dump: handler({ history: z.boolean(), ephemerals: z.boolean().default(false) }, async (caller, params) => {
     if (caller.dump) throw protocolError('a second dump on one connection');
-    caller.dump = SpooledDump.take(caller.services, params.history, caller.closed);
+    caller.dump = SpooledDump.take(caller.services, params, caller.closed);
     return (await caller.dump).summary;
   }),
   readDump: handler({}, async ({ dump }) => {

@@ -5,8 +5,9 @@ import type { ImportBasis } from '../../operations/import.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
 import type { RestorePreview } from '../../operations/restore.ts';
 import type { RollbackPreview } from '../../operations/rollback.ts';
-import type { DumpSummary } from '../../store/dump-format.ts';
+import type { DumpContents, DumpSummary } from '../../store/dump-format.ts';
 import type { PageAddress, Provenance } from '../../store/manifests.ts';
+import type { Grant } from '../../store/tokens.ts';
 import type { Retention } from '../../store/upkeep.ts';
 
 /** What every call that writes carries. `deadline` is in milliseconds since the epoch. */
@@ -25,6 +26,9 @@ export interface AgentStatus extends AgentHealth {
 /** Every call on the socket: those of a service, and those of the command line. */
 export interface AgentMethods extends Methods {
   status: { params: Record<string, never>; result: AgentStatus };
+  createToken: { params: Grant; result: string };
+  tokens: { params: Record<string, never>; result: (Grant & { createdAt: string })[] };
+  revokeToken: { params: { name: string }; result: null };
   namespaces: { params: Record<string, never>; result: NamespaceSummary[] };
   /** Succeeds without a change if the namespace exists with these domains. */
   createNamespace: { params: WriteEnvelope & { domains: readonly DomainDefinition[] }; result: WriteResult };
@@ -68,7 +72,7 @@ export interface AgentMethods extends Methods {
   };
   rollback: { params: WriteEnvelope & { key?: string | undefined; revision: number }; result: WriteResult };
   /** Takes a dump, which the agent holds until the connection closes. */
-  dump: { params: { history: boolean }; result: DumpSummary };
+  dump: { params: DumpContents; result: DumpSummary };
   /** The dump's next bytes in base64, or none at its end. */
   readDump: { params: Record<string, never>; result: string };
   /** Takes the next bytes of a dump. After a refusal, start again on a new connection. */

@@ -54,7 +54,7 @@ export class SocketServer {
     await closed;
   }
 
-  private listClients(): AgentStatus['clients'] {
+  listClients(): AgentStatus['clients'] {
     return [...this.connections].flatMap(({ subscription, actor, pid, outbox }) =>
       subscription ? [{ namespace: subscription.name, actor, pid, backlogBytes: outbox.backlogBytes }] : [],
     );

@@ -35,12 +35,13 @@ BEGIN
 END $$;
 
 -- Replaces the store with the uploaded parts, and returns the new head.
--- Takes { storeId, uploadId, parts, tables: [{ name, columns }], revision, replacing, actor, message, lockTimeoutMs }.
+-- Takes { storeId, uploadId, parts, tables: [{ name, columns, rows, isKept? }], revision, replacing, actor, message, lockTimeoutMs }.
 CREATE FUNCTION keyfall.restore(request jsonb) RETURNS bigint LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
   -- More than read_feed sends as a delta. The count of changes stays true, since pruning adds it up.
   too_many_bytes CONSTANT bigint := 2 ^ 40;
-  tables CONSTANT jsonb := request -> 'tables';
+  tables jsonb := request -> 'tables';
+  is_filled boolean;
   old_ids jsonb;
   unexpected text;
   part jsonb;
@@ -65,7 +66,12 @@ BEGIN
     set_config('keyfall.restoring', 'on', true),
     set_config('keyfall.actor', request ->> 'actor', true), set_config('keyfall.message', request ->> 'message', true);
   FOR place IN REVERSE jsonb_array_length(tables) - 1 .. 0 LOOP
-    EXECUTE format('DELETE FROM keyfall.%I', tables -> place ->> 'name');
+    EXECUTE format('SELECT EXISTS (SELECT FROM keyfall.%I)', tables -> place ->> 'name') INTO is_filled;
+    IF is_filled AND tables -> place ? 'isKept' THEN
+      tables := tables - place;
+    ELSE
+      EXECUTE format('DELETE FROM keyfall.%I WHERE %s', tables -> place ->> 'name', tables -> place ->> 'rows');
+    END IF;
   END LOOP;
 
   BEGIN

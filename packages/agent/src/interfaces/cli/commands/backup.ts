@@ -20,18 +20,26 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export function addBackupCommands(program: Command): void {
   agentCommand(program, 'dump [file]', 'write the whole store to a file, or to stdout')
     .option('--no-history', 'leave the history out')
+    .option('--with-ephemerals', 'include the ephemeral nodes, which may hold secrets')
     .action(dump);
   destructiveCommand(program, 'restore <file>', 'replace the whole store with a dump (- for stdin)').action(
     restore,
   );
 }
 
-function dump(file: string = '-', options: AgentOptions & { history: boolean }): Promise<void> {
+function dump(
+  file: string = '-',
+  options: AgentOptions & { history: boolean; withEphemerals?: boolean },
+): Promise<void> {
   if (file === '') throw usageError('The file name is empty. Give one, or leave it out for stdout.');
   return withAgent(options, async (agent) => {
     let summary!: DumpSummary;
     async function* bytes(): AsyncGenerator<Buffer> {
-      summary = await agent.call('dump', { history: options.history }, TIMEOUT_MS);
+      summary = await agent.call(
+        'dump',
+        { history: options.history, ephemerals: options.withEphemerals === true },
+        TIMEOUT_MS,
+      );
       for (;;) {
         const base64 = await agent.call('readDump', {});
         if (base64 === '') return;
@@ -74,12 +82,13 @@ async function writeWhole(file: string, bytes: AsyncIterable<Buffer>): Promise<v
 function restore(file: string, options: DestructiveOptions): Promise<void> {
   return withAgent(options, async (agent) => {
     await upload(agent, file);
-    const { dump, namespaces } = await agent.call('previewRestore', {}, TIMEOUT_MS);
-    if (namespaces.length > 0) {
+    const { dump, namespaces, nodes } = await agent.call('previewRestore', {}, TIMEOUT_MS);
+    if (namespaces.length > 0 || nodes > 0) {
       const shown = namespaces
         .slice(0, PREVIEW_ROWS)
         .map(({ name, entries }) => (entries === undefined ? name : `${name} (${countEntries(entries)})`));
-      const removed = [...shown, ...remainder(namespaces.length - shown.length)].join(', ');
+      const others = nodes > 0 ? [count(nodes, 'node or watch', 'nodes and watches')] : [];
+      const removed = [...shown, ...remainder(namespaces.length - shown.length), ...others].join(', ');
       await confirm(
         options,
         `remove ${removed} and all history, and put in their place the dump of ${dump.createdAt}: ${describe(dump)}`,

@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
 
 /** A client this far behind is cut off. It resumes from the log when it comes back. */
 const MAX_BACKLOG_BYTES = 64 * 2 ** 20;
@@ -9,13 +9,13 @@ const FRAME_OVERHEAD_BYTES = 200;
 /** The frames that one client has yet to take. They are shared with other clients, never copied. */
 export class Outbox {
   backlogBytes = 0;
-  private readonly socket: Socket;
+  private readonly socket: Writable;
   private readonly onOverflow: () => void;
   private waiting: { frame: Uint8Array; cost: number }[] = [];
   private next = 0;
   private movedAt = 0;
 
-  constructor(socket: Socket, onOverflow: () => void) {
+  constructor(socket: Writable, onOverflow: () => void) {
     this.socket = socket;
     this.onOverflow = onOverflow;
     socket.on('drain', () => this.flush());
@@ -50,7 +50,7 @@ export class Outbox {
 
   private enqueue(frame: Uint8Array, cost: number): void {
     const { socket } = this;
-    if (!socket.writable) return;
+    if (socket.writableEnded || socket.destroyed) return;
     if (this.waiting.length === 0) {
       this.movedAt = performance.now();
       if (!socket.writableNeedDrain) {

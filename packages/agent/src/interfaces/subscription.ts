@@ -1,17 +1,16 @@
 import {
   type Cursor,
-  encodeMessage,
+  type Delta,
   errorToData,
   type Head,
   type KeyfallError,
   samePosition,
   toKeyfallError,
 } from '@keyfall/sdk/internal';
-import { type DeltaReader, encodeDelta, type Namespace } from '../../feed/namespace.ts';
-import { namespaceReplaced } from '../../feed/problems.ts';
-import type { Services } from '../../operations/services.ts';
-import { Signal } from '../../system/signal.ts';
-import type { Outbox } from './outbox.ts';
+import type { DeltaReader, Namespace } from '../feed/namespace.ts';
+import { namespaceReplaced } from '../feed/problems.ts';
+import type { Services } from '../operations/services.ts';
+import { Signal } from '../system/signal.ts';
 
 export interface Reader {
   namespace: string;
@@ -21,11 +20,21 @@ export interface Reader {
   adopt?: boolean | undefined;
 }
 
+/** How one kind of client is told. */
+export interface Sink {
+  /** Replaces whatever the client has, by way of no revision older than it has seen. */
+  snapshot(namespace: Namespace, seenRevision: number): void;
+  delta(delta: Delta): void;
+  head(head: Head): void;
+  /** Resolves to whether the client is still there, once it has taken what was sent. */
+  drained(): Promise<boolean>;
+}
+
 /** Brings one client up to date with a namespace, and keeps it there through reloads and outages. */
 export class Subscription {
   readonly name: string;
   private readonly services: Services;
-  private readonly outbox: Outbox;
+  private readonly sink: Sink;
   private readonly onFailure: (error: KeyfallError) => void;
   private readonly read: DeltaReader;
   private readonly progressed = new Signal();
@@ -43,15 +52,15 @@ export class Subscription {
   private isJoining = false;
   private isClosed = false;
 
-  constructor(services: Services, outbox: Outbox, reader: Reader, onFailure: (error: KeyfallError) => void) {
+  constructor(services: Services, sink: Sink, reader: Reader, onFailure: (error: KeyfallError) => void) {
     this.name = reader.namespace;
     this.services = services;
-    this.outbox = outbox;
+    this.sink = sink;
     this.onFailure = onFailure;
     this.cursor = reader.from;
     this.confirmedAt = reader.confirmedAt ?? 0;
     this.mayAdopt = reader.adopt === true;
-    this.read = (frame) => outbox.send(frame);
+    this.read = (delta) => sink.delta(delta);
     this.stopListening = services.follower.changed.listen(() => this.review());
     this.review();
   }
@@ -71,12 +80,18 @@ export class Subscription {
     this.sendHead();
   }
 
-  /** Resolves once the client has been sent everything up to a revision. */
-  async reach(revision: number): Promise<void> {
+  /**
+   * Resolves once the client has been sent everything up to a revision. Resolves to false if the feed
+   * meets a gap first, since the number may then belong to another history.
+   */
+  async reach(revision: number): Promise<boolean> {
+    const { follower } = this.services;
+    const { gapCount } = follower;
     const hasReached = (): boolean =>
       this.source?.isFollowing === true && this.source.position.revision >= revision;
-    if (!hasReached()) await this.until(hasReached);
+    if (!hasReached()) await this.until(() => hasReached() || follower.gapCount !== gapCount);
     if (this.announced.revision !== this.source?.position.revision) this.sendHead();
+    return follower.gapCount === gapCount;
   }
 
   sendHead(): void {
@@ -89,7 +104,7 @@ export class Subscription {
       problem: problem && errorToData(problem),
     };
     this.announced = { revision: source?.position.revision, problem: problem?.message };
-    this.outbox.send(encodeMessage(head));
+    this.sink.head(head);
   }
 
   close(): void {
@@ -182,9 +197,9 @@ export class Subscription {
       from,
       apply: (delta) => {
         this.cursor = { origin: from.origin, revision: delta.revision, revisionId: delta.revisionId };
-        this.outbox.send(encodeDelta(delta));
+        this.sink.delta(delta);
       },
-      isReady: () => this.outbox.drained(),
+      isReady: () => this.sink.drained(),
       join: () => {
         if (namespace.isFollowing) this.attach(namespace);
         return namespace.isFollowing;
@@ -193,9 +208,7 @@ export class Subscription {
   }
 
   private sendSnapshot(namespace: Namespace): void {
-    const { snapshot, deltas } = namespace.framesFromScratch(this.cursor?.revision ?? 0);
-    this.outbox.sendSnapshot(snapshot);
-    for (const frame of deltas) this.outbox.send(frame);
+    this.sink.snapshot(namespace, this.cursor?.revision ?? 0);
     this.attach(namespace);
   }
 

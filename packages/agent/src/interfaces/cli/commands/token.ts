@@ -1,0 +1,65 @@
+import { type Command, Option } from 'commander';
+import { ROLES, type Role } from '../../../store/tokens.ts';
+import { withAgent } from '../admin.ts';
+import { confirm } from '../confirm.ts';
+import {
+  type AgentOptions,
+  agentCommand,
+  type ConfirmOptions,
+  type ReadOptions,
+  readCommand,
+  textOption,
+  yesOption,
+} from '../options.ts';
+import { note, print, printData } from '../output.ts';
+import { table, timeCell } from '../table.ts';
+
+interface CreateOptions extends AgentOptions {
+  role: Role;
+  namespace?: string;
+  prefix?: string;
+}
+
+export function addTokenCommands(program: Command): void {
+  const token = program.command('token').description('manage the bearer tokens of the HTTP interface');
+  agentCommand(token, 'create <name>', 'make a token and print it; history shows its name as the actor')
+    .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('read'))
+    .addOption(textOption('--namespace <name>', 'limit it to this namespace'))
+    .addOption(
+      textOption('--prefix <path>', 'limit it to the nodes under acme, or under /configurations/acme'),
+    )
+    .action(create);
+  readCommand(token, 'list', 'list the tokens, without their secrets').action(list);
+  agentCommand(token, 'revoke <name>', 'make a token useless').addOption(yesOption()).action(revoke);
+}
+
+function create(name: string, options: CreateOptions): Promise<void> {
+  const { role, namespace, prefix: nodePrefix } = options;
+  return withAgent(options, async (agent) =>
+    print(await agent.change('createToken', { name, role, namespace, nodePrefix })),
+  );
+}
+
+function list(options: ReadOptions): Promise<void> {
+  return withAgent(options, async (agent) => {
+    const tokens = await agent.call('tokens', {});
+    if (tokens.length === 0 && !options.json) note('There is no token.');
+    await printData(options, tokens, () =>
+      table(tokens, {
+        NAME: ({ name }) => name,
+        ROLE: ({ role }) => role,
+        NAMESPACE: ({ namespace }) => namespace,
+        PREFIX: ({ nodePrefix }) => nodePrefix,
+        CREATED: ({ createdAt }) => timeCell(new Date(createdAt)),
+      }),
+    );
+  });
+}
+
+function revoke(name: string, options: AgentOptions & ConfirmOptions): Promise<void> {
+  return withAgent(options, async (agent) => {
+    await confirm(options, `revoke the token ${JSON.stringify(name)}, so that whoever uses it is refused`);
+    await agent.change('revokeToken', { name });
+    await print(`Revoked the token ${JSON.stringify(name)}.`);
+  });
+}

@@ -1,0 +1,104 @@
+import { hash, randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { checkActor, KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
+import type { CurrentStore } from '../store/current.ts';
+import { deleteToken, type Grant, insertToken, ROLES, type Role, readTokens } from '../store/tokens.ts';
+import { isUnder, parseNodePrefix, type Target } from './paths.ts';
+
+const TOKEN_PREFIX = 'kf_';
+/** Unknown tokens cause at most one query in this time, however many there are. */
+const MIN_REFRESH_MS = 50;
+
+/** The store's tokens, held in memory so that checking one costs no query. */
+export class Tokens {
+  private readonly store: CurrentStore;
+  private byHash = new Map<string, Grant>();
+  /** Only valid tokens get in here. */
+  private bySecret = new Map<string, Grant>();
+  private last: Promise<void> = Promise.resolve();
+  private next: Promise<void> | undefined;
+
+  constructor(store: CurrentStore) {
+    this.store = store;
+  }
+
+  /** Resolves to the token, which is stored only as a hash. */
+  async create(grant: Grant): Promise<string> {
+    checkActor(grant.name);
+    const secret = TOKEN_PREFIX + randomBytes(32).toString('base64url');
+    const nodePrefix = grant.nodePrefix === undefined ? undefined : parseNodePrefix(grant.nodePrefix);
+    if (await insertToken(this.store, { ...grant, nodePrefix }, hash('sha256', secret))) return secret;
+    throw new KeyfallError(
+      'INVALID_ARGUMENT',
+      `A token named ${quote(grant.name)} exists. Revoke it first, or choose another name.`,
+    );
+  }
+
+  async list(): Promise<(Grant & { createdAt: string })[]> {
+    return (await readTokens(this.store)).map(({ hash: _hash, ...shown }) => shown);
+  }
+
+  async revoke(name: string): Promise<void> {
+    if (!(await deleteToken(this.store, name))) {
+      throw new KeyfallError(
+        'NOT_FOUND',
+        `There is no token named ${quote(name)}. "keyfall token list" shows those that there are.`,
+      );
+    }
+    await this.refresh();
+  }
+
+  /** By the tokens as they were last read. */
+  find(secret: string): Grant | undefined {
+    let grant = this.bySecret.get(secret);
+    if (!grant) {
+      grant = this.byHash.get(hash('sha256', secret));
+      if (grant) this.bySecret.set(secret, grant);
+    }
+    return grant;
+  }
+
+  /** Also knows a token that another agent made a moment ago. */
+  async findFresh(secret: string): Promise<Grant | undefined> {
+    if (!secret.startsWith(TOKEN_PREFIX)) return undefined;
+    // The caller is not known yet, so it learns nothing about the database.
+    await this.refresh().catch((cause: unknown) => {
+      throw new KeyfallError('DATABASE_UNAVAILABLE', 'The token cannot be checked now. Try again.', {
+        cause: toKeyfallError(cause),
+      });
+    });
+    return this.find(secret);
+  }
+
+  /** Resolves after a read that began after this call. */
+  refresh(): Promise<void> {
+    this.next ??= this.last.then(async () => {
+      this.next = undefined;
+      const read = readTokens(this.store);
+      this.last = Promise.allSettled([read, sleep(MIN_REFRESH_MS)]).then(() => {});
+      this.byHash = new Map((await read).map((token) => [token.hash, token]));
+      this.bySecret = new Map();
+    });
+    return this.next;
+  }
+}
+
+export function hasRole(grant: Grant, role: Role): boolean {
+  return ROLES.indexOf(grant.role) >= ROLES.indexOf(role);
+}
+
+export function isUnlimited({ namespace, nodePrefix }: Grant): boolean {
+  return namespace === undefined && nodePrefix === undefined;
+}
+
+export function coversNamespace(grant: Grant, namespace: string): boolean {
+  return grant.namespace === namespace || isUnlimited(grant);
+}
+
+export function coversNode(grant: Grant, path: string): boolean {
+  return grant.nodePrefix === undefined ? grant.namespace === undefined : isUnder(grant.nodePrefix, path);
+}
+
+export function coversTarget(grant: Grant, { path, namespace }: Target): boolean {
+  return namespace === undefined ? coversNode(grant, path) : coversNamespace(grant, namespace);
+}

@@ -1,0 +1,89 @@
+import { equal } from 'node:assert/strict';
+import { fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { runCli } from '../../../../test/support/agent.ts';
+import type { Case, Trial } from '../harness/suite.ts';
+import type { LoadedStore } from '../stores/fixture.ts';
+import { type Stores, workloadOf } from '../stores/standard.ts';
+import { NAMESPACE } from '../stores/store.ts';
+import { LeanConnection, requestText } from './client.ts';
+
+const CONNECTIONS = 16;
+/** As in Fastify's own benchmarks. */
+const PIPELINED = 10;
+const BURSTS = 4000;
+const CHECKED = 200;
+const CONSTANT = 'constant route';
+
+/** The time for each request, with the server as busy as it can be. */
+async function saturating(
+  port: number,
+  requestAt: (index: number) => string,
+  stop?: () => void,
+): Promise<Trial> {
+  const connections = await Promise.all(Array.from({ length: CONNECTIONS }, () => LeanConnection.open(port)));
+  const bursts = Array.from({ length: BURSTS }, (_, burst) =>
+    Buffer.from(
+      Array.from({ length: PIPELINED }, (_each, index) => requestAt(burst * PIPELINED + index)).join(''),
+    ),
+  );
+  return {
+    async measure() {
+      const unsent = bursts.values();
+      const start = performance.now();
+      await Promise.all(
+        connections.map(async (connection) => {
+          for (const burst of unsent) await connection.exchange(burst, PIPELINED);
+        }),
+      );
+      return [((performance.now() - start) * 1e6) / (BURSTS * PIPELINED)];
+    },
+    async close() {
+      for (const connection of connections) connection.close();
+      stop?.();
+    },
+  };
+}
+
+async function resolving(seed: number, { socket, port, entries }: LoadedStore): Promise<Trial> {
+  const token = (
+    await runCli(['token', 'create', randomUUID()], { env: { KEYFALL_SOCKET: socket } })
+  ).stdout.trim();
+  const authorization = `Bearer ${token}`;
+  const { queries, contexts, expected } = workloadOf(seed, entries);
+  const pathAt = (index: number): string =>
+    `/v1/namespaces/${NAMESPACE}/resolve?key=${queries.keys[index]}&${new URLSearchParams(contexts[queries.contexts[index]!])}`;
+  for (let index = 0; index < CHECKED; index++) {
+    const response = await fetch(`http://127.0.0.1:${port}${pathAt(index)}`, { headers: { authorization } });
+    equal(
+      ((await response.json()) as { value: unknown }).value,
+      expected(queries.keys[index]!, queries.contexts[index]!),
+    );
+  }
+  return saturating(port, (index) =>
+    requestText('GET', pathAt(index), `authorization: ${authorization}\r\n`),
+  );
+}
+
+/** 80% of its requests a second. */
+const NEAR_CONSTANT = { beside: [CONSTANT], timesAsLong: 1.25 };
+
+export const resolve: Case<Stores> = {
+  name: 'resolve',
+  unit: 'ns',
+  contenders: {
+    'keyfall, small': (seed, { small }) => resolving(seed, small),
+    'keyfall, large': (seed, { large }) => resolving(seed, large),
+    [CONSTANT]: async () => {
+      const server = fork(new URL('./constant-server.js', import.meta.url), { execArgv: [] });
+      const [port] = await once(server, 'message');
+      return saturating(
+        port,
+        () => requestText('GET', '/constant'),
+        () => server.kill(),
+      );
+    },
+  },
+  targets: { 'keyfall, small': NEAR_CONSTANT, 'keyfall, large': NEAR_CONSTANT },
+};

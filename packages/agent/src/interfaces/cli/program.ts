@@ -6,6 +6,7 @@ import { addBackupCommands } from './commands/backup.ts';
 import { addChangeSetCommands } from './commands/changeset.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addDeleteCommand } from './commands/delete.ts';
+import { addExportCommand } from './commands/export.ts';
 import { addHistoryCommands } from './commands/history.ts';
 import { addImportCommand } from './commands/import.ts';
 import { addNamespaceCommands } from './commands/namespace.ts';
@@ -25,6 +26,7 @@ const COMMAND_GROUPS: Record<string, ((program: Command) => void)[]> = {
     addSetCommand,
     addDeleteCommand,
     addImportCommand,
+    addExportCommand,
     addCheckCommand,
     addWatchCommand,
   ],

@@ -49,7 +49,7 @@ export class Negotiator {
     // A language that the reader has listed beats one that the library merely thinks they understand.
     const best = matches.find(({ isSameLanguage }) => isSameLanguage) ?? matches[0];
     const catalog = best?.found ?? this.source;
-    const country = best?.locale.country ?? catalog.country;
+    const country = (best && regionWithin(catalog, best.locale)) ?? catalog.country;
     const reader = { language: catalog.language, ...(country && { country }) };
     return { catalog, reader, source: this.source, id: `${tagOf(catalog)} ${country}` };
   }
@@ -60,6 +60,14 @@ export class Negotiator {
     const found = match([tag], this.available, 'und');
     return this.available.find((each) => each === found || canonical(each) === found) ?? '';
   }
+}
+
+/** Where catalogs tell scripts apart by region, the region of `zh-Hans-TW` would bring the wrong script. */
+function regionWithin(catalog: Locale, { language, country }: Locale): string | undefined {
+  const named = new Intl.Locale(language).script;
+  if (!named || !country) return country;
+  const scriptOf = (locale: Locale): string | undefined => new Intl.Locale(tagOf(locale)).maximize().script;
+  return scriptOf({ language: catalog.language, country }) === scriptOf(catalog) ? country : undefined;
 }
 
 function canonical(tag: string): string {

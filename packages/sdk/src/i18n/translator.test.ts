@@ -45,6 +45,16 @@ describe('negotiation', () => {
     expect(translator.for(header)('k')).toBe(expected);
   });
 
+  test('a script outranks a region whose catalog is in another', () => {
+    const { translator } = setUp({ k: named('*', 'zh|CN', 'zh|TW') });
+    const answers = ['zh-Hans-TW', 'zh-Hant-CN', 'zh-Hant-HK'].map((header) => translator.for(header));
+    expect(answers.map((t) => `${t.locale} ${t('k')}`)).toEqual([
+      'zh-CN zh|CN',
+      'zh-TW zh|TW',
+      'zh-HK zh|TW',
+    ]);
+  });
+
   test('any header is safe', () => {
     const piece = fc.constantFrom(
       'de',

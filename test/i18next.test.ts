@@ -49,6 +49,16 @@ describeBackends('The i18next backend', (open) => {
     expect(both('errors:gone')).toEqual(['gone', 'gone']);
   });
 
+  test('falls back for a key that only begins a translated sentence', async () => {
+    const entries = [
+      { key: 'help.More', pattern: '*', value: 'More' },
+      { key: 'help.More...', pattern: 'de', value: 'Mehr …' },
+      { key: 'help.More. Now', pattern: 'de', value: 'Mehr. Jetzt' },
+    ];
+    const instance = await instanceFor(await open({ domains: DOMAINS, entries }), {}, 'de');
+    expect(entries.map(({ key }) => instance.t(key))).toEqual(['More', 'Mehr …', 'Mehr. Jetzt']);
+  });
+
   test("hands over only a language's own entries, so that an English fallback keeps English plurals", async () => {
     const instance = await instanceFor(await open({ domains: DOMAINS, entries: ENTRIES }), {}, 'ru');
     expect(instance.getResourceBundle('ru', 'translation')).toEqual({ title: 'Магазин' });

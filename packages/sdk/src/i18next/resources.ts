@@ -16,7 +16,7 @@ export function toResources(texts: ReadonlyMap<string, Json>, separator: string 
   for (const [key, value] of texts)
     put(resources, key, typeof value === 'object' ? structuredClone(value) : value);
   for (const key of separator === false ? [] : texts.keys()) {
-    const names = key.split(separator as string);
+    const names = namesIn(key, separator as string);
     const leaf = names.pop()!;
     let owner: Resources | undefined = resources;
     for (const name of names) {
@@ -27,4 +27,14 @@ export function toResources(texts: ReadonlyMap<string, Json>, separator: string 
     if (owner && !Object.hasOwn(owner, leaf)) put(owner, leaf, resources[key]);
   }
   return resources;
+}
+
+/** A full stop makes no group: with one for `Learn more.`, i18next would not fall back for `Learn more`. */
+function namesIn(key: string, separator: string): string[] {
+  const names: string[] = [];
+  for (const piece of key.split(separator)) {
+    const isName = names.length === 0 || /^\S/.test(piece);
+    names.push(isName ? piece : names.pop() + separator + piece);
+  }
+  return names;
 }

@@ -133,6 +133,17 @@ test("one PO file alone leaves the source language's own wording", async () => {
   expect(await stored()).toEqual({ 'Cart *': 'Basket', 'Cart de': 'Warenkorb' });
 });
 
+test("a Java base file alone leaves the source language's own wording", async () => {
+  const base = 'locales/messages.properties';
+  const { run, write, stored } = await imported({
+    [base]: 'cart=Cart\npay=Pay\n',
+    'locales/messages_en.properties': 'cart=Basket\n',
+  });
+  write({ [base]: 'cart=Trolley\npay=Order\n' });
+  expect(await run(base, '--prune', '--yes')).toMatchObject({ updated: 1, unchanged: 1 });
+  expect(await stored()).toEqual({ 'cart *': 'Basket', 'pay *': 'Order' });
+});
+
 test('a source is the same in another checkout, from any directory, and after a move if it is named', async () => {
   const { namespace, run, write } = await imported({ 'locales/en.json': { a: 'x', b: 'x' } });
   const checkout = newProject(agent, { '.git': 'gitdir: elsewhere', 'locales/en.json': { a: 'y', b: 'x' } });

@@ -76,7 +76,7 @@ export class CatalogSet {
     const translated = source.entries.size;
     source.files.unshift(...this.base.files);
     for (const [key, entry] of this.base.entries)
-      if (!source.entries.has(key)) source.entries.set(key, entry);
+      if (!source.entries.has(key)) source.entries.set(key, { ...entry, isBase: true });
     for (const [key, { value, place }] of this.msgids)
       if (!source.entries.has(key)) source.add(key, value!, place);
     source.gaps = Math.max(0, source.gaps - (source.entries.size - translated));

@@ -16,6 +16,8 @@ export interface CatalogEntry {
   /** The length of the value as JSON. */
   size: number;
   place: Place;
+  /** From a file without a locale, which the source language's own file outranks. */
+  isBase?: true;
 }
 
 /** The texts of one locale, from any number of files. */

@@ -1,5 +1,6 @@
 import { type Domain, formatPattern, type Replica, type Slots } from '@keyfall/sdk/internal';
 import type { CatalogEntry } from './catalog.ts';
+import { layoutOf } from './layout.ts';
 import { hashOf, type Page, PageWriter } from './manifest.ts';
 import type { PlacedCatalog } from './plan.ts';
 import type { SourcePaths } from './source.ts';
@@ -78,7 +79,7 @@ export function compare(sides: Sides, policy: Policy): Comparison {
     patterns.get(pattern)!.pages.push(page);
   }
   const defaults = patterns.get('*');
-  if (defaults) result.unchanged += dropBorrowedMsgids(defaults, sides);
+  if (defaults) result.unchanged += dropOutrankedDefaults(defaults, sides);
   for (const each of patterns.values()) comparePattern(each, sides, policy, result);
   return result;
 }
@@ -91,15 +92,20 @@ interface PatternSides {
 }
 
 /**
- * Every PO file brings its msgids as defaults. Imported alone, it must not replace the defaults that came
- * from another file, such as the source language's own. Returns how many it leaves out.
+ * Every PO file brings its msgids as defaults, and a base file its texts. Imported alone, neither must replace
+ * the defaults that came from the source language's own file. Returns how many it leaves out.
  */
-function dropBorrowedMsgids(defaults: PatternSides, { catalogs, paths }: Sides): number {
-  const elsewhere = defaults.pages.filter(({ file }) => !paths.covers(file)).flatMap(({ keys }) => keys);
+function dropOutrankedDefaults(defaults: PatternSides, { catalogs, paths }: Sides): number {
   const translations = catalogs.flatMap(({ pattern, catalog }) => (pattern === '*' ? [] : catalog.files));
-  const borrowed = elsewhere.filter((key) => {
-    const file = defaults.entries.get(key)?.place.file ?? '';
-    return /\.pot$/i.test(file) || (/\.po$/i.test(file) && translations.includes(file));
+  const isMsgid = ({ place: { file } }: CatalogEntry): boolean =>
+    /\.pot$/i.test(file) || (/\.po$/i.test(file) && translations.includes(file));
+  const borrowed = defaults.pages.flatMap(({ file, keys }) => {
+    if (paths.covers(file)) return [];
+    const outranksBase = layoutOf({ path: file, depth: 0 }, []).locale !== undefined;
+    return keys.filter((key) => {
+      const entry = defaults.entries.get(key);
+      return entry && (isMsgid(entry) || (entry.isBase && outranksBase));
+    });
   });
   if (borrowed.length === 0) return 0;
   const entries = new Map(defaults.entries);

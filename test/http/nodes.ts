@@ -153,6 +153,11 @@ export function describeNodes(rig) {
     });
   });
 
+  test('a wrong method is no route, whatever its body holds', async () => {
+    const { status, json } = await call('POST /e/acme/a', { body: 'secret' });
+    expect([status, json.result]).toEqual([404, 'failure']);
+  });
+
   test('configurations come back under their media type, and can be listed and deleted', async () => {
     const bodies = [
       ['json', '{"b": 1,  "a": 12345678901234567890}', 'application/json'],
@@ -181,6 +186,13 @@ export function describeNodes(rig) {
     ]) {
       expect((await asAdmin('PUT /configurations/as-json', body)).status).toBe(400);
     }
+    const broken = await asAdmin('PUT /configurations/as-yaml', {
+      format: 'yaml',
+      body: `a: 1\n${']'.repeat(999)}`,
+    });
+    expect(broken.json.error_message).toMatch(/not valid yaml: .* at line 2\.$/);
+    const large = { format: 'yaml', body: ']'.repeat(200_000) };
+    expect((await asAdmin('PUT /configurations/as-yaml', large)).status).toBe(200);
     await asAdmin('DELETE /configurations/as-xml');
     expect(Object.keys((await asAdmin('GET /configurations')).json)).toEqual([
       'as-json',

@@ -1,5 +1,5 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { parseJson, startOf } from '../../catalogs/formats/json-syntax.ts';
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
@@ -9,8 +9,8 @@ const LONG_NUMBER = /\d{16}|\d[eE][+-]?\d{2}/;
 /** Hands every body over as `convert` makes it. `curl -d` claims to send a form, so the claimed type counts for nothing. */
 export function readBodiesAs(app: FastifyInstance, convert: (bytes: Buffer) => unknown): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (_request: unknown, bytes: Buffer) =>
-    convert(bytes),
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
+    request.is404 ? undefined : convert(bytes),
   );
 }
 

@@ -25,6 +25,8 @@ const MEDIA_TYPES: Record<ConfigurationFormat, string> = {
   string: 'text/plain',
 };
 const FORMATS = Object.keys(MEDIA_TYPES);
+/** YAML takes seconds for each MiB, during which the agent would answer nobody. */
+const MAX_CHECKED_YAML_BYTES = 64 * 1024;
 const USAGE = `{format, body}, where format is one of ${FORMATS.join(', ')}`;
 
 export function addConfigurationRoutes(app: FastifyInstance, host: HttpHost): void {
@@ -118,11 +120,13 @@ async function parseConfiguration(given: unknown): Promise<{ format: Configurati
 async function faultIn(format: ConfigurationFormat, source: string): Promise<string | undefined> {
   try {
     if (format === 'json') JSON.parse(source);
-    if (format !== 'yaml') return undefined;
-    const { parseAllDocuments } = await import('yaml');
-    return parseAllDocuments(source, { uniqueKeys: false })
-      .flatMap(({ errors }) => errors)[0]
-      ?.message.split('\n')[0];
+    if (format !== 'yaml' || Buffer.byteLength(source) > MAX_CHECKED_YAML_BYTES) return undefined;
+    const { LineCounter, parseAllDocuments } = await import('yaml');
+    const lineCounter = new LineCounter();
+    // A pretty error scans its whole line, and one line may have thousands of errors.
+    const documents = parseAllDocuments(source, { lineCounter, prettyErrors: false, uniqueKeys: false });
+    const error = documents.find(({ errors }) => errors.length > 0)?.errors[0];
+    return error && `${error.message} at line ${lineCounter.linePos(error.pos[0]).line}.`;
   } catch (error) {
     return (error as Error).message;
   }

@@ -201,6 +201,13 @@ importers:
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9
+    devDependencies:
+      '@openfeature/core':
+        specifier: ^1.12.0
+        version: 1.12.0
+      '@openfeature/server-sdk':
+        specifier: ^1.23.0
+        version: 1.23.0(@openfeature/core@1.12.0)
 
 packages:
 

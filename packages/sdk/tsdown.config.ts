@@ -6,6 +6,7 @@ export default defineConfig({
     internal: 'src/internal.ts',
     i18n: 'src/i18n/index.ts',
     i18next: 'src/i18next/index.ts',
+    openfeature: 'src/openfeature/index.ts',
   },
   format: ['esm', 'cjs'],
   dts: true,

@@ -7,8 +7,9 @@ import { operations } from './operations.ts';
 import { shapes } from './shapes.ts';
 import { system } from './system.ts';
 import { translate } from './translate.ts';
+import { types } from './types.ts';
 
 /** These need no database, and run when no suite is named. */
 export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes];
 
-export const suites: AnySuite[] = [...readSuites, operations, system, http];
+export const suites: AnySuite[] = [...readSuites, operations, system, http, types];

@@ -14,6 +14,7 @@ import { KeyfallError } from '../model/errors.ts';
 import { DEFAULT_TIMEOUT_MS, LIMITS } from '../model/limits.ts';
 import { resolveSocketPath } from '../protocol/socket-path.ts';
 import { KeyValueResolver } from './resolver.ts';
+import type { AnyResolver, NamespaceTypes, TypedResolver } from './typed.ts';
 
 export interface ConnectOptions {
   namespace: string;
@@ -37,7 +38,9 @@ const OPTIONS = ['namespace', 'socket', 'domains', 'create', 'timeoutMs', 'cache
 const MAX_TIMEOUT_MS = 24 * 3_600_000;
 
 /** Resolves once the namespace is in memory. */
-export async function connect(options: ConnectOptions): Promise<KeyValueResolver> {
+export function connect(options: ConnectOptions): Promise<KeyValueResolver>;
+export function connect<Types extends NamespaceTypes>(options: ConnectOptions): Promise<TypedResolver<Types>>;
+export async function connect(options: ConnectOptions): Promise<AnyResolver> {
   const given = checkOptions('connect', options, OPTIONS);
   const path = (name: string): string | undefined =>
     given[name] === undefined

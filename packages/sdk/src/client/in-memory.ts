@@ -12,6 +12,7 @@ import {
 } from '../model/translations.ts';
 import { checkEdit, type Edit, type EntryOptions } from '../write/operations.ts';
 import { KeyValueResolver } from './resolver.ts';
+import type { AnyResolver, NamespaceTypes, TypedResolver } from './typed.ts';
 
 /** For `@keyfall/sdk/i18n`, the entries count as an import. */
 export interface InMemoryOptions extends TranslationOptions {
@@ -25,7 +26,9 @@ export interface InMemoryOptions extends TranslationOptions {
 const ENTRY_FIELDS = ['key', 'pattern', 'value', 'changeSet', 'version', 'expiresAt'];
 
 /** A resolver with no agent behind it: for tests, and for programs that need no storage. */
-export function inMemory(options: InMemoryOptions): KeyValueResolver {
+export function inMemory(options: InMemoryOptions): KeyValueResolver;
+export function inMemory<Types extends NamespaceTypes>(options: InMemoryOptions): TypedResolver<Types>;
+export function inMemory(options: InMemoryOptions): AnyResolver {
   const {
     domains: definitions,
     entries = [],

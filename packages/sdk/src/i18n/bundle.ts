@@ -58,6 +58,7 @@ export class Bundle {
   private readonly shared: Shared;
   private readonly fallbacks: Fallbacks;
   private readonly messages = new Map<string, Message | undefined>();
+  private readonly sourceMessages = new Map<string, Message | undefined>();
   private missingKeys = 0;
   private nestings = 0;
   private depth = 0;
@@ -100,7 +101,8 @@ export class Bundle {
     for (let step = 0; step <= STEPS.source; step++) {
       const locale = step === STEPS.source ? source : step === STEPS.region ? reader : catalog;
       for (const suffix of suffixesFor(values, tagOf(locale))) {
-        const message = this.messageFor(key + suffix);
+        // A suffix that the source language's rules picked must not fetch a translation.
+        const message = this.messageFor(key + suffix, step === STEPS.source);
         if (message && message.step <= step) return run(message.part, values);
       }
     }
@@ -130,19 +132,21 @@ export class Bundle {
     return text === undefined ? key : run(this.compile(key, text, this.negotiation.source), values);
   }
 
-  private messageFor(key: string): Message | undefined {
-    const known = this.messages.get(key);
-    if (known || this.shared.replica.keys.find(key) === 0 || this.messages.has(key)) return known;
-    const message = this.firstUsable(key);
-    this.messages.set(key, message);
+  private messageFor(key: string, isSourceOnly = false): Message | undefined {
+    const messages = isSourceOnly ? this.sourceMessages : this.messages;
+    const known = messages.get(key);
+    if (known || this.shared.replica.keys.find(key) === 0 || messages.has(key)) return known;
+    const message = this.firstUsable(key, isSourceOnly);
+    messages.set(key, message);
     this.shared.onCompiled();
     return message;
   }
 
   /** If every text is broken, the first is shown as it was written. */
-  private firstUsable(key: string): Message | undefined {
+  private firstUsable(key: string, isSourceOnly: boolean): Message | undefined {
     let broken: Message | undefined;
     for (const { entry, step, locale } of this.fallbacks.textsFor(key)) {
+      if (isSourceOnly && step !== STEPS.source) continue;
       const value = this.shared.replica.records.valueAt(entry);
       try {
         return { part: this.compile(key, value, locale), step };

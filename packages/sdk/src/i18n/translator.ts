@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { internalsOf, type KeyValueResolver } from '../client/resolver.ts';
+import type { AnyResolver, NamespaceTypes, TypedResolver } from '../client/typed.ts';
 import { type ErrorListener, toErrorListener } from '../live/hooks.ts';
 import type { LiveData } from '../live/live-data.ts';
 import type { NamedFormats, Values } from '../messages/message.ts';
@@ -12,6 +13,7 @@ import { captureContext, type ViewOptions } from '../read/view.ts';
 import { Bundle, type Shared, type TextProblem } from './bundle.ts';
 import { checkLanguageDomain } from './fallback.ts';
 import { type Negotiation, Negotiator } from './negotiate.ts';
+import type { TypedTranslator } from './typed.ts';
 
 export interface TranslatorOptions extends TranslationOptions {
   /** Escapes values for HTML. The default is to do so for i18next's syntax only, as the libraries do. */
@@ -43,7 +45,7 @@ export class Translator {
   private negotiator!: Negotiator;
   private compiledCount = 0;
 
-  constructor(texts: KeyValueResolver, options: TranslatorOptions | undefined) {
+  constructor(texts: AnyResolver, options: TranslatorOptions | undefined) {
     const { data, report } = internalsOf(texts);
     this.data = data;
     this.options = {
@@ -144,6 +146,11 @@ function withRegion(negotiation: Negotiation, { domains, values }: Context): Neg
 }
 
 /** Make one for each namespace of texts, and share it. */
-export function createTranslator(texts: KeyValueResolver, options?: TranslatorOptions): Translator {
+export function createTranslator(texts: KeyValueResolver, options?: TranslatorOptions): Translator;
+export function createTranslator<Types extends NamespaceTypes>(
+  texts: TypedResolver<Types>,
+  options?: TranslatorOptions,
+): TypedTranslator<Types>;
+export function createTranslator(texts: AnyResolver, options?: TranslatorOptions): unknown {
   return new Translator(texts, options);
 }

@@ -1,4 +1,5 @@
-import { internalsOf, type KeyValueResolver } from '../client/resolver.ts';
+import { internalsOf } from '../client/resolver.ts';
+import type { AnyResolver } from '../client/typed.ts';
 import { checkLanguageDomain, queryFor } from '../i18n/fallback.ts';
 import type { LiveData } from '../live/live-data.ts';
 import { checkOptions } from '../model/checks.ts';
@@ -14,7 +15,7 @@ import { type Resources, toResources } from './resources.ts';
 
 /** What goes in i18next's `backend` option. */
 export interface KeyfallBackendOptions {
-  texts: KeyValueResolver;
+  texts: AnyResolver;
   /** The other domains, such as `{ partner: 'acme' }`. They are fixed for the instance. */
   context?: Resolver;
   changeSets?: Iterable<string>;

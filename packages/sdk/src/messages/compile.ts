@@ -2,7 +2,7 @@ import type { Syntax } from '../model/translations.ts';
 import type { Json } from '../model/values.ts';
 import { compileI18next } from './i18next.ts';
 import { compileIcu } from './icu.ts';
-import type { Part, Setting } from './message.ts';
+import type { Part, PlaceholderKind, Setting } from './message.ts';
 import { compileGettext, compileJava, compileRails } from './named.ts';
 
 const FROM_TEXT = {
@@ -28,20 +28,23 @@ export function describeBreak(error: unknown): string {
 }
 
 /** The names of a message's placeholders and tags, or why it does not parse. */
-export function inspectMessage(value: Json, syntax: Syntax): { placeholders: string[]; error?: string } {
-  const names = new Set<string>();
+export function inspectMessage(
+  value: Json,
+  syntax: Syntax,
+): { placeholders: string[]; kinds: Record<string, PlaceholderKind>; error?: string } {
+  const kinds = new Map<string, PlaceholderKind>();
   const setting: Setting = {
     pluralLocale: 'en',
     formatLocale: 'en',
     escapeHtml: false,
-    onPlaceholder: (name) => names.add(name),
+    onPlaceholder: (name, kind) => kinds.set(name, kind ?? kinds.get(name) ?? 'value'),
     onMissingValue() {},
     translate: (key) => key,
   };
   try {
     compileMessage(value, syntax, setting);
-    return { placeholders: [...names].sort() };
+    return { placeholders: [...kinds.keys()].sort(), kinds: Object.fromEntries(kinds) };
   } catch (error) {
-    return { placeholders: [], error: describeBreak(error) };
+    return { placeholders: [], kinds: {}, error: describeBreak(error) };
   }
 }

@@ -142,6 +142,7 @@ function compileNumber({ value, style }: NumberElement, setting: Setting): Part 
   const skeleton = isNumberSkeleton(style) ? style.parsedOptions : undefined;
   const options = (skeleton ?? styleNamed('number', style, setting)) as Intl.NumberFormatOptions | undefined;
   const scale = skeleton?.scale ?? 1;
+  declare(value, setting, 'number');
   const texts = numberTexts(setting.formatLocale, options);
   const format = intl(Intl.NumberFormat, setting.formatLocale, options);
   return formatted(value, `{${value}}`, setting, (amount) =>
@@ -152,6 +153,7 @@ function compileNumber({ value, style }: NumberElement, setting: Setting): Part 
 }
 
 function compileMoment({ type, value, style }: DateElement | TimeElement, setting: Setting): Part {
+  declare(value, setting, 'moment');
   const named =
     type === TYPE.date ? styleNamed('date', style, setting) : styleNamed('time', style ?? 'medium', setting);
   const format = intl(
@@ -180,7 +182,7 @@ function compileSelect(element: SelectElement, setting: Setting, plural: PluralE
 }
 
 function compilePlural(element: PluralElement, setting: Setting): Part {
-  const property = declare(element.value, setting);
+  const property = declare(element.value, setting, 'number');
   const branches = compileBranches(element, setting, element);
   const categories = pluralCategories(setting.pluralLocale, element.pluralType);
   const exact = new Map(

@@ -6,6 +6,8 @@ export type Output = string | unknown[];
 /** A message, or a piece of one, ready to format. It is built from closures; no text ever becomes code. */
 export type Part = string | ((values: Values) => Output);
 
+export type PlaceholderKind = 'value' | 'number' | 'moment' | 'tag';
+
 /** What compiling one message needs to know. */
 export interface Setting {
   /** The text's own locale. */
@@ -17,7 +19,7 @@ export interface Setting {
   escapeHtml: boolean;
   formats?: NamedFormats | undefined;
   /** Called while compiling, for each placeholder and tag. */
-  onPlaceholder?(name: string): void;
+  onPlaceholder?(name: string, kind?: PlaceholderKind): void;
   /** Called while formatting. */
   onMissingValue(name: string): void;
   /** Formats another key, for i18next's nesting. */
@@ -36,8 +38,8 @@ export function run(part: Part, values: Values): Output {
 }
 
 /** Tells the setting of a placeholder, and returns a name that reads nothing which every object inherits. */
-export function declare(name: string, setting: Setting): string {
-  setting.onPlaceholder?.(name);
+export function declare(name: string, setting: Setting, kind?: PlaceholderKind): string {
+  setting.onPlaceholder?.(name, kind);
   // A property key is interned, which makes each later read of it quick.
   return name in Object.prototype ? '\0' : Object.keys({ [name]: true })[0]!;
 }
@@ -105,7 +107,7 @@ export function missing(name: string, source: string, setting: Setting): string 
 
 /** Hands the tag's contents to the function of that name, or without one keeps the tag as it was written. */
 export function tag(name: string, contents: Part, setting: Setting): Part {
-  const property = declare(name, setting);
+  const property = declare(name, setting, 'tag');
   const literal = sequence([`<${name}>`, contents, `</${name}>`]);
   return (values) => {
     const wrap = values[property];

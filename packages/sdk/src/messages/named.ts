@@ -86,7 +86,7 @@ export function compileJava(text: string, setting: Setting): Part {
 }
 
 function byCount(setting: Setting, fallback: Part, formFor: (count: number) => Part): Part {
-  declare('count', setting);
+  declare('count', setting, 'number');
   return (values) => {
     if (values.count === undefined) missing('count', '', setting);
     return run(values.count === undefined ? fallback : formFor(Number(values.count)), values);

@@ -16,6 +16,7 @@ import { addSchemaCommands } from './commands/schema.ts';
 import { addSetCommand } from './commands/set.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addTokenCommands } from './commands/token.ts';
+import { addTypesCommand } from './commands/types.ts';
 import { addWatchCommand } from './commands/watch.ts';
 import { EXIT, EXIT_CODES } from './exit-codes.ts';
 import { note } from './output.ts';
@@ -31,7 +32,7 @@ const COMMAND_GROUPS: Record<string, ((program: Command) => void)[]> = {
     addWatchCommand,
   ],
   'Changes:': [addChangeSetCommands, addHistoryCommands, addRetentionCommand],
-  'Structure:': [addNamespaceCommands, addSchemaCommands],
+  'Structure:': [addNamespaceCommands, addSchemaCommands, addTypesCommand],
   'Operation:': [addAgentCommands, addStatusCommand, addTokenCommands, addBackupCommands],
 };
 

@@ -1,0 +1,1 @@
+export { KeyfallProvider, type KeyfallProviderOptions } from './provider.ts';

@@ -178,6 +178,7 @@ describe('formatting', () => {
       { name: 'A', sum: 3.1379, total: 9 },
       'A owes 003.14, 5% of 9; %s',
     ],
+    ['gettext', 'Use {{name}} or {{ name }}, {name}', { name: 'A' }, 'Use {{name}} or {{ name }}, A'],
     ['rails', '%{name} has %<n>03d at 5%% %%{x}', { name: 'A', n: 7 }, 'A has 007 at 5% %{x}'],
     ['rails', '%Y-%m-%d %%', {}, '%Y-%m-%d %%'],
     ['rails', { zero: 'none', one: 'one', other: 'some' }, { count: 0 }, 'none'],

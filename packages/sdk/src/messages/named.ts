@@ -18,9 +18,12 @@ import {
 import { parsePluralForms } from './plural-forms.ts';
 
 const PRINTF = String.raw`(?<spec>[-+0#]*\d{0,3}(?:\.\d{1,2})?[sdifr])`;
-/** Python's `%(name)s` and `{name}`, and `%{name}` as Ruby, Elixir and Vue catalogs have it. */
+/**
+ * Python's `%(name)s` and `{name}`, and `%{name}` as Ruby, Elixir and Vue catalogs have it.
+ * A doubled brace opens none, so a text can show a template's `{{name}}`.
+ */
 const GETTEXT = new RegExp(
-  String.raw`%%|%\((?<name>\w+)\)${PRINTF}|%?\{(?<braced>\w+)\}|%(?<unnamed>[sdiu])`,
+  String.raw`%%|\{\{|%\((?<name>\w+)\)${PRINTF}|%?\{(?<braced>\w+)\}|%(?<unnamed>[sdiu])`,
   'g',
 );
 const RAILS = new RegExp(String.raw`%%|%<(?<name>\w+)>${PRINTF}|%\{(?<braced>[\w|]+)\}`, 'g');

@@ -25,6 +25,8 @@ export interface AgentSettings {
   databaseUrl: string | undefined;
   dataDir: string;
   socket: string;
+  /** A name or a number. Its members may open the socket too. */
+  socketGroup: string | undefined;
   /** Accepts a database that holds another store than the disk cache. */
   adoptStore: boolean;
   http: HttpSettings | undefined;
@@ -79,11 +81,11 @@ export class Agent {
 
   /** Resolves once every namespace is loaded, or else the cache is. With neither, it stops again and rejects. */
   async start(): Promise<void> {
-    const { socket, log, webhookOrigins } = this.settings;
+    const { socket, socketGroup, log, webhookOrigins } = this.settings;
     let http: string | undefined;
     const { database, follower } = this.services;
     try {
-      this.listening = this.server.listen(socket);
+      this.listening = this.server.listen(socket, socketGroup);
       await this.listening;
       if (!this.closing) await this.load();
       if (!this.closing) http = await this.listenForHttp();

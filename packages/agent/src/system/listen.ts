@@ -4,14 +4,16 @@ import { mkdir, rm } from 'node:fs/promises';
 import type { Server } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { checkSocketPath, KeyfallError } from '@keyfall/sdk/internal';
+import { openNewFolders, shareWithGroup } from './group.ts';
 import { tryLock } from './lock.ts';
 import { bindPrivately, isListening } from './socket.ts';
 
-/** Listens on a Unix socket that only its owner can open, replacing one that a dead process left behind. */
-export async function listenPrivately(server: Server, path: string): Promise<void> {
+/** Listens on a Unix socket that only its owner and `group` can open, replacing one that a dead process left behind. */
+export async function listenPrivately(server: Server, path: string, group?: string): Promise<void> {
   checkSocketPath(path);
   try {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    const firstNew = await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    if (group !== undefined) openNewFolders(dirname(path), firstNew);
     // Without the lock, two agents could both find a socket stale, and the slower would remove the other's.
     const nameHash = createHash('sha256').update(basename(path)).digest('hex').slice(0, 8);
     const lock = await tryLock(join(dirname(path), `.keyfall-${nameHash}`));
@@ -19,7 +21,8 @@ export async function listenPrivately(server: Server, path: string): Promise<voi
     try {
       await removeStaleSocket(path);
       await bindPrivately(server, path);
-      chmodSync(path, 0o600);
+      if (group === undefined) chmodSync(path, 0o600);
+      else shareWithGroup(path, group);
     } finally {
       await lock.release();
     }

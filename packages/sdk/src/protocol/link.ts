@@ -117,7 +117,7 @@ function unreachable(path: string, cause: { code?: string; message?: string }): 
   const messages: Record<string, string> = {
     ENOENT: `No agent is running at ${path}. ${start}`,
     ECONNREFUSED: `No agent answers at ${path}. ${start}`,
-    EACCES: `This user may not open the agent's socket ${path}. Run as the same user as the agent.`,
+    EACCES: `This user may not open the agent's socket ${path}. Run as the same user as the agent, or in its --socket-group.`,
     ETIMEDOUT: `The agent at ${path} has stopped answering. Check that it is not suspended.`,
     ECONNRESET: lost,
     EPIPE: lost,

@@ -3,7 +3,7 @@ import { defaultDataDir, KeyfallError, resolveSocketPath } from '@keyfall/sdk/in
 import { type Command, Option } from 'commander';
 import { parseOrigin } from '../../nodes/webhook.ts';
 import type { HttpSettings } from '../http/host.ts';
-import { commaOption, countOption } from './options.ts';
+import { commaOption, countOption, textOption } from './options.ts';
 
 interface StoreOptions {
   databaseUrl?: string;
@@ -12,6 +12,7 @@ interface StoreOptions {
 
 interface AgentOptions extends StoreOptions {
   socket?: string;
+  socketGroup?: string;
   adoptStore?: boolean;
   logLevel: string;
   http?: string;
@@ -29,6 +30,11 @@ export function addAgentCommands(program: Command): void {
     .option(
       '--socket <path>',
       'where to listen (default: KEYFALL_SOCKET, or agent.sock in the data directory)',
+    )
+    .addOption(
+      textOption('--socket-group <group>', 'a group, by name or GID, that may also open the socket').env(
+        'KEYFALL_SOCKET_GROUP',
+      ),
     )
     .option('--adopt-store', 'accept a database that holds another store than this agent last served')
     .addOption(
@@ -116,6 +122,7 @@ async function runAgent(options: AgentOptions): Promise<void> {
     ...location,
     ...network,
     socket,
+    socketGroup: options.socketGroup,
     adoptStore: options.adoptStore === true,
     log,
   });

@@ -24,8 +24,8 @@ export class SocketServer {
     });
   }
 
-  async listen(path: string): Promise<void> {
-    await listenPrivately(this.server, path);
+  async listen(path: string, group: string | undefined): Promise<void> {
+    await listenPrivately(this.server, path, group);
     this.server.on('error', (error) =>
       this.host.log.error({ error: describeForLog(error) }, 'A client could not be accepted'),
     );

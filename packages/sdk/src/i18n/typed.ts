@@ -12,7 +12,10 @@ export interface TypedTranslate<
   Keys extends PropertyKey = KeyOf<Types> | keyof Types['messages'],
   Messages extends object = Types['messages'],
 > {
-  <Key extends Keys>(key: Key, ...values: Arguments<Messages extends Record<NoInfer<Key>, infer Needs> ? Needs : object>): string;
+  <Key extends Keys>(
+    key: Key,
+    ...values: Arguments<Messages extends Record<NoInfer<Key>, infer Needs> ? Needs : object>
+  ): string;
   readonly locale: string;
 }
 

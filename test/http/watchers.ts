@@ -1,6 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
-import { openService } from '../support/clients.ts';
+import { callAgent, openService } from '../support/clients.ts';
 import { makeToken, send } from './client.ts';
 
 export function describeWatchers(rig) {
@@ -114,6 +114,24 @@ export function describeWatchers(rig) {
       expect((await send(rig.first, 'GET /watches', { token })).json).toEqual([]);
       expect((await send(rig.first, `DELETE /watches/${id}`, { token })).status).toBe(404);
       expect((await call(`DELETE /watches/${id}`)).status).toBe(200);
+    });
+
+    test('go with the token that added them last', async () => {
+      const [old, renewed] = await Promise.all(
+        ['old', 'renewed'].map((name) => makeToken(rig.first, { name })),
+      );
+      const add = (token, path) =>
+        send(rig.first, 'POST /watches', { token, body: { path, endpoint: rig.receiver.origin } });
+      for (const [token, path] of [
+        [old, '/e/dropped'],
+        [old, '/e/kept'],
+        [renewed, '/e/kept'],
+      ])
+        await add(token, path);
+      await callAgent(rig.first, 'revokeToken', { name: 'old' });
+      expect((await call('GET /watches')).json).toMatchObject([
+        { path: '/ephemerals/kept', token: 'renewed' },
+      ]);
     });
   });
 }

@@ -1,23 +1,33 @@
-// Fails when a read has become much slower than it was, measured against a bare key look-up.
-import { BARE_KEY, GET, VIEW_GET } from './contenders/names.ts';
+// Fails when a hot path has become much slower than it was, measured against plain work in the same run.
+import { APPLY, BARE_KEY, COPY, GET, LOAD, TRANSLATE, VIEW_GET } from './contenders/names.ts';
 import { hardware } from './harness/report.ts';
 import { runRounds } from './harness/rounds.ts';
-import { lookup } from './suites/lookup.ts';
 import { REPORTING_SEED } from './workload/random.ts';
 
-/** By case of the lookup suite: the most a read may take, in bare key look-ups. */
-const LIMITS: Record<string, Record<string, number>> = {
-  '1k keys': { [GET]: 16, [VIEW_GET]: 8 },
-  '10k keys': { [GET]: 24, [VIEW_GET]: 12 },
-};
+interface Check {
+  suite: string;
+  case: string;
+  beside: string;
+  /** By contender: the most it may take, in multiples of `beside`. Each is about 1.5 times the usual ratio. */
+  limits: Record<string, number>;
+}
+
+const CHECKS: Check[] = [
+  { suite: 'lookup', case: '1k keys', beside: BARE_KEY, limits: { [GET]: 16 } },
+  { suite: 'shapes', case: 'a new view per 50 reads', beside: BARE_KEY, limits: { [VIEW_GET]: 8 } },
+  { suite: 'core', case: 'format a message', beside: BARE_KEY, limits: { [TRANSLATE]: 8 } },
+  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 100 } },
+  { suite: 'core', case: 'load a snapshot', beside: COPY, limits: { [LOAD]: 8 } },
+];
 
 const ROUNDS = 3;
+/** A process can be unlucky for its whole life, so a case may try again in fresh ones. */
+const TRIES = 3;
 
 /** Prints the ratios of one case, and tells whether all are within their limits. */
-async function holds(name: string, limits: Record<string, number>): Promise<boolean> {
-  const assignments = [BARE_KEY, ...Object.keys(limits)].map((contender) => ({
-    suite: lookup.name,
-    case: name,
+async function holds({ beside, limits, ...where }: Check): Promise<boolean> {
+  const assignments = [beside, ...Object.keys(limits)].map((contender) => ({
+    ...where,
     contender,
     seed: REPORTING_SEED,
   }));
@@ -27,24 +37,21 @@ async function holds(name: string, limits: Record<string, number>): Promise<bool
 
   let allWithin = true;
   for (const [contender, limit] of Object.entries(limits)) {
-    const ratio = best(contender) / best(BARE_KEY);
-    const within = ratio <= limit;
-    const times = `${best(contender).toFixed(1)} ns / ${best(BARE_KEY).toFixed(1)} ns`;
+    const ratio = best(contender) / best(beside);
+    const times = `${best(contender).toFixed(1)} ns / ${best(beside).toFixed(1)} ns`;
     console.log(
-      `${name}, ${contender}: ${times} = ${ratio.toFixed(2)}, limit ${limit}: ${within ? 'ok' : 'over'}`,
+      `${where.case}, ${contender}: ${times} = ${ratio.toFixed(2)}, limit ${limit}: ${ratio <= limit ? 'ok' : 'over'}`,
     );
-    allWithin &&= within;
+    allWithin &&= ratio <= limit;
   }
   return allWithin;
 }
 
 console.log(hardware());
-// A process can be unlucky for its whole life, so one case may try again in fresh ones.
-let retries = 1;
-for (const [name, limits] of Object.entries(LIMITS)) {
-  if (await holds(name, limits)) continue;
-  if (retries-- > 0 && (await holds(name, limits))) continue;
-  console.error(`Reads have slowed down. Compare with: npm run bench -- lookup --case '${name}'`);
+for (const check of CHECKS) {
+  let tries = 0;
+  while (tries < TRIES && !(await holds(check))) tries++;
+  if (tries < TRIES) continue;
+  console.error(`This has slowed down. Compare with: npm run bench -- ${check.suite} --case '${check.case}'`);
   process.exitCode = 1;
-  break;
 }

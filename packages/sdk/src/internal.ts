@@ -43,7 +43,7 @@ export {
 export { covers, EVERY_KEY, type Glob, parseGlob } from './model/glob.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
-export { runInSlices, type Steps } from './model/steps.ts';
+export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';
 export {
   DEFAULT_TRANSLATIONS,
   type Locale,

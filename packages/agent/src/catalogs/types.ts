@@ -20,7 +20,7 @@ const ARGUMENT_TYPES = {
   moment: 'Date | number',
   tag: '(contents: unknown[]) => unknown',
 };
-const PLURAL_SUFFIX = /(?:_ordinal)?_(?:zero|one|two|few|many|other)$/;
+const PLURAL_SUFFIX = /(?:_ordinal)?_(?:zero|one|two|few|many|other|plural)$/;
 
 /** A TypeScript module that describes a namespace. Stored text appears in it only inside string literals. */
 export function* typeLines(

@@ -88,6 +88,7 @@ export const DUMP_TABLES: readonly DumpTable[] = [
       path: 'text',
       endpoint: 'text',
       secret: 'text',
+      token_name: 'text',
       created_at: 'timestamptz',
       queued: 'bigint',
       delivered: 'bigint',

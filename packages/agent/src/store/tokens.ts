@@ -45,13 +45,8 @@ export async function insertToken(
   return rows.length > 0;
 }
 
+/** Also removes its watches. Resolves to false if there is no such token. */
 export async function deleteToken(store: CurrentStore, name: string): Promise<boolean> {
-  return (
-    (
-      await store.write(
-        'DELETE FROM keyfall.tokens WHERE keyfall.begin_node_write($1) AND name = $2 RETURNING name',
-        name,
-      )
-    ).length > 0
-  );
+  const [row] = await store.write('SELECT keyfall.revoke_token($1, $2)', name);
+  return row![0] === 't';
 }

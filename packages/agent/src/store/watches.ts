@@ -5,6 +5,8 @@ export interface WatchStatus {
   id: string;
   path: string;
   endpoint: string;
+  /** The name of the token that it belongs to. */
+  token: string;
   /** Events that wait for the endpoint. */
   backlog: number;
   /** The sequence number of the last event that it took. */
@@ -45,7 +47,7 @@ export async function listWatches(store: CurrentStore): Promise<WatchStatus[]> {
   const [row] = await store.read<[string, string]>(
     `SELECT keyfall.check_current($1), (
        SELECT coalesce(json_strip_nulls(json_agg(json_build_object(
-         'id', id, 'path', path, 'endpoint', endpoint, 'backlog', least(queued - delivered, keyfall.max_backlog()), 'delivered', delivered,
+         'id', id, 'path', path, 'endpoint', endpoint, 'token', token_name, 'backlog', least(queued - delivered, keyfall.max_backlog()), 'delivered', delivered,
          'failures', failures, 'lastError', last_error, 'isServed', coalesce(lease_until > now(), false)
        ) ORDER BY created_at, id)), '[]') FROM keyfall.watches)`,
   );
@@ -57,12 +59,14 @@ export async function insertWatch(
   path: string,
   endpoint: string,
   newSecret: string,
+  tokenName: string,
 ): Promise<{ id: string; secret: string; isNew: boolean }> {
   const [row] = await store.write<[string, string, string]>(
-    'SELECT * FROM keyfall.add_watch($1, $2, $3, $4)',
+    'SELECT * FROM keyfall.add_watch($1, $2, $3, $4, $5)',
     path,
     endpoint,
     newSecret,
+    tokenName,
   );
   const [id, secret, isNew] = row!;
   return { id, secret, isNew: isNew === 't' };

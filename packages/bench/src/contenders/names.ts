@@ -4,3 +4,7 @@ export const BARE_KEY = 'bare key';
 export const BARE_KEY_AND_VALUES = 'bare key and 4 values';
 export const SMALL = 'small';
 export const LARGE = 'large';
+export const TRANSLATE = 'keyfall t';
+export const APPLY = 'keyfall apply';
+export const LOAD = 'keyfall load';
+export const COPY = 'copy and checksum';

@@ -1,6 +1,7 @@
 import type { AnySuite } from '../harness/suite.ts';
 import { allocation } from './allocation.ts';
 import { catalog } from './catalog.ts';
+import { core } from './core.ts';
 import { http } from './http.ts';
 import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
@@ -10,6 +11,6 @@ import { translate } from './translate.ts';
 import { types } from './types.ts';
 
 /** These need no database, and run when no suite is named. */
-export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes];
+export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes, core];
 
 export const suites: AnySuite[] = [...readSuites, operations, system, http, types];

@@ -1,3 +1,4 @@
+import { TRANSLATE } from '../contenders/names.ts';
 import {
   formatjsTranslators,
   i18nextTranslators,
@@ -10,8 +11,6 @@ import type { Case, Contender, Suite } from '../harness/suite.ts';
 import { CATALOG_FOLDER, CATALOG_MISSING } from '../workload/catalog.ts';
 import type { MessageKind } from '../workload/messages.ts';
 import { timedReads } from '../workload/replay.ts';
-
-const T = 'keyfall t';
 
 function translateCase(kind: MessageKind): Case {
   const using =
@@ -32,8 +31,8 @@ function translateCase(kind: MessageKind): Case {
   return {
     name: kind,
     unit: 'ns',
-    contenders: { [T]: using(keyfallTranslators), ...peers },
-    targets: { [T]: { beside: Object.keys(peers), timesFaster: 2 } },
+    contenders: { [TRANSLATE]: using(keyfallTranslators), ...peers },
+    targets: { [TRANSLATE]: { beside: Object.keys(peers), timesFaster: 2 } },
   };
 }
 

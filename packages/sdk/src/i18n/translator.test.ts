@@ -226,6 +226,20 @@ describe('formatting', () => {
     },
   );
 
+  test("i18next's older plural suffix is understood, and a form that a language lacks comes from the source", () => {
+    const texts = {
+      cat: { '*': 'cat' },
+      cat_plural: { '*': 'cats' },
+      dog_other: { '*': 'dogs', ru: 'собаки' },
+    };
+    const t = setUp(texts, { syntax: 'i18next' }).translator.for('ru');
+    expect([t('cat', { count: 1 }), t('cat', { count: 21 }), t('dog', { count: 5 })]).toEqual([
+      'cat',
+      'cats',
+      'dogs',
+    ]);
+  });
+
   test("gettext picks a form by the catalog's own header, and a text by its context", () => {
     const { store } = setUp({
       files: { '*': ['file', 'files'], lv: ['one', 'many', 'none'] },

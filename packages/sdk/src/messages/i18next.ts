@@ -24,6 +24,8 @@ export function suffixesFor({ count, context, ordinal }: Values, locale: string)
     if (ordinal) plurals.push(`_ordinal_${category}`);
     else if (count === 0) plurals.push('_zero');
     plurals.push(`_${category}`);
+    // Files from before i18next 21 have the singular under the bare key.
+    if (!ordinal && category !== 'one') plurals.push('_plural');
   }
   plurals.push('');
   const hasContext = typeof context === 'number' || (typeof context === 'string' && context !== '');

@@ -1,5 +1,5 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
 import { coversNamespace, hasRole, type Tokens } from '../../nodes/tokens.ts';
 import type { Grant, Role } from '../../store/tokens.ts';
 
@@ -33,23 +33,27 @@ export function secretOf(request: FastifyRequest): string | undefined {
 /** Every route needs a token unless it says otherwise. This runs before any body is read. */
 export function guardRoutes(app: FastifyInstance, tokens: Tokens, hasOpenRoutes: () => boolean): void {
   app.decorateRequest('grant', undefined);
-  app.addHook('onRequest', (request, _reply, done) => {
-    const { access, isOpen } = request.routeOptions.config;
-    if (access === 'public' || request.is404) return done();
-    const secret = secretOf(request);
-    if (secret === undefined) {
-      const mayBeOpen = request.headers.authorization === undefined && isOpen?.(request) && hasOpenRoutes();
-      return done(mayBeOpen ? refuseUnlessLocal(request) : unauthorized('This route needs a token.'));
-    }
-    const role = access ?? (request.method === 'GET' || request.method === 'HEAD' ? 'read' : 'write');
-    const known = tokens.find(secret);
-    if (known) return done(admit(request, known, role));
-    tokens
-      .findFresh(secret)
-      .then(
-        (grant) => done(grant ? admit(request, grant, role) : unauthorized('The token is not known.')),
-        done,
-      );
+  // A hook for each route, because looking a request's route up costs as much as a look-up does.
+  app.addHook('onRoute', (route) => {
+    const { access, isOpen } = route.config ?? {};
+    if (access === 'public') return;
+    const guard: onRequestHookHandler = (request, _reply, done) => {
+      const secret = secretOf(request);
+      if (secret === undefined) {
+        const mayBeOpen = request.headers.authorization === undefined && isOpen?.(request) && hasOpenRoutes();
+        return done(mayBeOpen ? refuseUnlessLocal(request) : unauthorized('This route needs a token.'));
+      }
+      const role = access ?? (request.method === 'GET' || request.method === 'HEAD' ? 'read' : 'write');
+      const known = tokens.find(secret);
+      if (known) return done(admit(request, known, role));
+      tokens
+        .findFresh(secret)
+        .then(
+          (grant) => done(grant ? admit(request, grant, role) : unauthorized('The token is not known.')),
+          done,
+        );
+    };
+    route.onRequest = [guard, ...[route.onRequest ?? []].flat()];
   });
 }
 

@@ -1,4 +1,4 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, onSendHookHandler } from 'fastify';
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { isUnlimited } from '../../nodes/tokens.ts';
 import { health } from '../../operations/health.ts';
@@ -82,11 +82,14 @@ function createRegistry(app: FastifyInstance, { services, countSocketClients }: 
 
   // Counted in plain arrays, since a labelled increment costs as much as a look-up.
   const countsByRoute = new Map<string, number[]>();
-  app.addHook('onResponse', (request, reply, done) => {
-    const route = request.routeOptions.url ?? 'unknown';
-    if (!countsByRoute.has(route)) countsByRoute.set(route, new Array(600).fill(0));
-    countsByRoute.get(route)![reply.statusCode]!++;
-    done();
+  app.addHook('onRoute', (route) => {
+    const counts = countsByRoute.get(route.url) ?? new Array<number>(600).fill(0);
+    countsByRoute.set(route.url, counts);
+    const count: onSendHookHandler = (_request, reply, payload, done) => {
+      counts[reply.statusCode]!++;
+      done(null, payload);
+    };
+    route.onSend = [...[route.onSend ?? []].flat(), count];
   });
   new Counter({
     name: 'keyfall_http_requests_total',

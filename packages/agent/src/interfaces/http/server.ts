@@ -4,7 +4,7 @@ import Fastify, { type FastifyInstance } from 'fastify';
 import manifest from '../../../package.json' with { type: 'json' };
 import { guardRoutes, isLoopback } from './access.ts';
 import { parseJsonBody, readBodiesAs } from './bodies.ts';
-import { errorHandler, nodeFailure, v1Failure } from './errors.ts';
+import { errorHandler, type FailureBody, nodeFailure, v1Failure } from './errors.ts';
 import type { HttpHost } from './host.ts';
 import { addMonitoringRoutes } from './monitoring.ts';
 import { addConfigurationRoutes } from './nodes/configurations.ts';
@@ -27,6 +27,10 @@ const SILENCE_MS = 10 * 60_000;
 const TOKENS_EVERY_MS = 1000;
 /** A value of 1 MiB with every character escaped. */
 const MAX_BODY_BYTES = 7 * LIMITS.valueBytes;
+
+/** For a request that has reached no route. */
+const failureByUrl: FailureBody = (error, request) =>
+  (request.url.startsWith('/v1/') ? v1Failure : nodeFailure)(error, request);
 
 export class HttpServer {
   private readonly app: FastifyInstance;
@@ -51,9 +55,7 @@ export class HttpServer {
           allowUnionTypes: true,
         },
       },
-      frameworkErrors: errorHandler(host.log, (error, request) =>
-        (request.url.startsWith('/v1/') ? v1Failure : nodeFailure)(error, request),
-      ),
+      frameworkErrors: errorHandler(host.log, failureByUrl),
     });
     this.app.server.maxConnections = MAX_CONNECTIONS;
   }
@@ -108,11 +110,13 @@ export class HttpServer {
     // The schemas of answers document them. Serializing by them could drop parts of a stored value.
     app.setSerializerCompiler(() => (data) => JSON.stringify(data));
     app.setErrorHandler(errorHandler(host.log, v1Failure));
-    app.setNotFoundHandler((request, reply) => {
-      const error = new KeyfallError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
-      void reply.code(404).send((request.url.startsWith('/v1/') ? v1Failure : nodeFailure)(error, request));
-    });
-    app.addHook('onRequest', (request, _reply, done) => {
+    app.addHook('onRequest', (request, reply, done) => {
+      // Answered here, so that no body is read for a caller who has shown no token.
+      if (request.is404) {
+        const error = new KeyfallError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
+        void reply.code(404).send(failureByUrl(error, request));
+        return;
+      }
       // Fastify would refuse a type that is malformed, and the claimed type counts for nothing here.
       if (request.headers['content-type'] !== undefined)
         request.headers['content-type'] = 'application/octet-stream';

@@ -57,6 +57,8 @@ CREATE TABLE keyfall.watches (
   path text COLLATE "C" NOT NULL,
   endpoint text NOT NULL,
   secret text NOT NULL,
+  -- The token that last added it. Revoking that removes it.
+  token_name text NOT NULL,
   created_at timestamptz(3) NOT NULL DEFAULT now(),
   -- The sequence numbers of the last event queued, and of the last that the endpoint took.
   queued bigint NOT NULL DEFAULT 0,
@@ -215,19 +217,32 @@ BEGIN
 END $$;
 
 -- Returns the watch that exists already, if one has this path and endpoint.
-CREATE FUNCTION keyfall.add_watch(store uuid, watch_path text, watch_endpoint text, new_secret text, OUT id uuid, OUT secret text, OUT is_new boolean)
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION keyfall.add_watch(
+  store uuid, watch_path text, watch_endpoint text, new_secret text, token text, OUT id uuid, OUT secret text, OUT is_new boolean
+) LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM keyfall.begin_node_write(store), pg_advisory_xact_lock(hashtext('keyfall.watches'));
-  SELECT w.id, w.secret INTO id, secret FROM keyfall.watches w WHERE path = watch_path AND endpoint = watch_endpoint;
+  -- Another agent may have revoked the token within the last second.
+  PERFORM FROM keyfall.tokens WHERE name = token FOR KEY SHARE;
+  IF NOT FOUND THEN RAISE EXCEPTION USING ERRCODE = 'KF003', MESSAGE = 'The token has just been revoked.'; END IF;
+  UPDATE keyfall.watches w SET token_name = token WHERE path = watch_path AND endpoint = watch_endpoint RETURNING w.id, w.secret INTO id, secret;
   is_new := NOT FOUND;
   IF NOT is_new THEN RETURN; END IF;
   IF (SELECT count(*) FROM keyfall.watches) >= 1000 THEN
     RAISE EXCEPTION USING ERRCODE = 'KF004', MESSAGE = 'A store has at most 1,000 watches. Remove some first.';
   END IF;
-  INSERT INTO keyfall.watches AS w (path, endpoint, secret, revision, revision_id)
-  SELECT watch_path, watch_endpoint, new_secret, revision, revision_id FROM keyfall.head
+  INSERT INTO keyfall.watches AS w (path, endpoint, secret, token_name, revision, revision_id)
+  SELECT watch_path, watch_endpoint, new_secret, token, revision, revision_id FROM keyfall.head
   RETURNING w.id, w.secret INTO id, secret;
+END $$;
+
+CREATE FUNCTION keyfall.revoke_token(store uuid, token text) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM keyfall.begin_node_write(store);
+  DELETE FROM keyfall.tokens WHERE name = token;
+  IF NOT FOUND THEN RETURN false; END IF;
+  DELETE FROM keyfall.watches WHERE token_name = token;
+  RETURN true;
 END $$;
 
 -- Renews an agent's leases, takes those that have run out on origins that it may call, and returns all that it holds.
@@ -237,6 +252,8 @@ BEGIN
   UPDATE keyfall.watches SET lease_owner = agent, lease_until = now() + lease WHERE id = ANY (ARRAY(
     SELECT id FROM keyfall.watches
     WHERE origins ? substring(endpoint FROM '^[a-z]+://[^/]+')
+      -- A restore can bring back the watch of a revoked token.
+      AND token_name IN (SELECT name FROM keyfall.tokens)
       AND CASE WHEN lease_owner = agent THEN lease_until < now() + lease * 0.75 ELSE coalesce(lease_until < now(), true) END
     FOR NO KEY UPDATE SKIP LOCKED
   ));

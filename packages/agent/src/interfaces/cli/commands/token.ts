@@ -58,7 +58,7 @@ function list(options: ReadOptions): Promise<void> {
 
 function revoke(name: string, options: AgentOptions & ConfirmOptions): Promise<void> {
   return withAgent(options, async (agent) => {
-    await confirm(options, `revoke the token ${JSON.stringify(name)}, so that whoever uses it is refused`);
+    await confirm(options, `revoke the token ${JSON.stringify(name)} and remove the watches that it added`);
     await agent.change('revokeToken', { name });
     await print(`Revoked the token ${JSON.stringify(name)}.`);
   });

@@ -81,10 +81,8 @@ export function addEphemeralRoutes(app: FastifyInstance, host: HttpHost): void {
       };
     });
   }
-  app.addHook('onRequest', (request, _reply, done) => {
-    done(
-      isOpen(request) && Number(request.headers['content-length']) > MAX_DATA_BYTES ? tooLarge() : undefined,
-    );
+  app.addHook('preParsing', (request, _reply, _payload, done) => {
+    done(isOpen(request) && Number(request.headers['content-length']) > MAX_DATA_BYTES ? tooLarge() : null);
   });
 }
 

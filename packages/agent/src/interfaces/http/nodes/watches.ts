@@ -14,6 +14,7 @@ const WATCH = shape(
     id: text(),
     path: text(),
     endpoint: text(),
+    token: text(),
     backlog: integer(),
     delivered: integer(),
     failures: integer(),
@@ -79,7 +80,7 @@ export async function addWatch(
     );
   }
   if (target.namespace !== undefined) await services.loader.current(target.namespace);
-  const { id, secret, isNew } = await insertWatch(services.store, target.path, href, newSecret());
+  const { id, secret, isNew } = await insertWatch(services.store, target.path, href, newSecret(), grant.name);
   return {
     result: 'success',
     action: isNew ? 'create' : 'update',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { KeyfallError, toKeyfallError } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import type { Database } from './database/database.ts';
+import { DatabaseError } from './database/errors.ts';
 import { migrate, readSchemaVersion } from './database/migrate.ts';
 import { openDatabase } from './database/open.ts';
 import { Compiler } from './feed/compiler.ts';
@@ -36,6 +37,7 @@ export interface AgentSettings {
 }
 
 const SHUTDOWN_GRACE_MS = 3000;
+const NO_PRIVILEGE = '42501';
 
 /** Puts the parts together, starts them in order and stops them in order. */
 export class Agent {
@@ -135,8 +137,8 @@ export class Agent {
     while (!follower.problem && !loader.isSettled && !this.closing) await follower.changed.next();
     const { problem } = follower;
     if (!problem) return;
-    if (follower.storeId === cachedStore) await this.cache?.load();
-    if (follower.namespaces.size === 0 && !isStandbyProblem(problem)) throw problem;
+    if ((follower.storeId ?? cachedStore) === cachedStore) await this.cache?.load();
+    if (follower.namespaces.size === 0 && !isStandbyProblem(problem)) throw withCure(problem);
   }
 
   /** Resolves to the URL. Fastify loads only for an agent that uses it. */
@@ -161,6 +163,17 @@ export class Agent {
     if (follower.storeId !== undefined && (await readSchemaVersion(database)) === 0) throw emptyStore();
     await migrate(database);
   }
+}
+
+function withCure(problem: KeyfallError): KeyfallError {
+  const lacksRights =
+    problem instanceof DatabaseError &&
+    problem.code === 'DATABASE_ERROR' &&
+    problem.sqlState === NO_PRIVILEGE;
+  if (!lacksRights) return problem;
+  const cure =
+    "Grant the agent's role the use of the schema keyfall and its tables; see Roles in docs/agent.md.";
+  return new KeyfallError(problem.code, `${problem.message} ${cure}`);
 }
 
 function localActor(): string {

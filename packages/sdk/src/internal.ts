@@ -89,7 +89,7 @@ export { inListOrder } from './read/fetch.ts';
 export { resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
 export { Replica } from './replica/replica.ts';
-export { loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
+export { bytesIn, loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
 export type { Query } from './trie/layout.ts';
 export { withDomainsAdded } from './write/domain-edits.ts';
 export {

@@ -1,6 +1,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  bytesIn,
   CACHE_FILE_SUFFIX,
   type CacheLabel,
   CacheWriter,
@@ -113,7 +114,8 @@ export class DiskCache {
     return obsolete;
   }
 
-  private async save(): Promise<void> {
+  private async save(): Promise<number> {
+    let bytes = 0;
     for (const file of this.obsolete()) await this.discard(file);
     for (const namespace of this.unsaved()) {
       if (!namespace.isFollowing) continue;
@@ -126,11 +128,14 @@ export class DiskCache {
         database: this.database,
       };
       const file = cacheFileOf(this.directory, name);
-      await writeSnapshotFile(file, label, takeSnapshot(replica));
+      const snapshot = takeSnapshot(replica);
+      await writeSnapshotFile(file, label, snapshot);
+      bytes += bytesIn(snapshot);
       this.saved.set(namespace, changeCount);
       this.files.add(file);
       this.checkedCatalog = undefined;
     }
+    return bytes;
   }
 
   private async discard(file: string, reason?: unknown): Promise<undefined> {

@@ -180,6 +180,8 @@ export class Subscription {
       return loader.require(this.name);
     }
     if (this.cursor && this.cursor.origin !== namespace.origin) {
+      // Of two origins, an outage leaves only the times to tell which one replaced the other.
+      if (this.problem && namespace.confirmedAt <= this.confirmedAt) return undefined;
       if (isBound) throw namespaceReplaced(this.name);
       this.cursor = undefined;
     }

@@ -11,8 +11,10 @@ import {
   writeSnapshotFile,
 } from '../protocol/snapshot-file.ts';
 import { Replica } from '../replica/replica.ts';
-import { SnapshotLoader } from '../replica/snapshot.ts';
+import { bytesIn, SnapshotLoader } from '../replica/snapshot.ts';
 import { CacheWriter } from './cache-writer.ts';
+
+const NEVER = Number.POSITIVE_INFINITY;
 
 /** Turns what an agent pushes into a service's data and status, and keeps the copy on disk. */
 export class Follower {
@@ -25,6 +27,8 @@ export class Follower {
   private readonly cache: { file: string; writer: CacheWriter } | undefined;
   private origin: string | undefined;
   private arriving: { header: SnapshotHeader; loader: SnapshotLoader } | undefined;
+  /** Copies are ranked by their confirmation, so a save may have to wait for one later than this. */
+  private savesOnceConfirmedAfter = NEVER;
 
   constructor(namespace: string, cacheDir: string | undefined, report: ErrorListener) {
     this.namespace = namespace;
@@ -98,6 +102,9 @@ export class Follower {
     if (position) this.data.position = position;
     this.data.setClockSkew(clockSkewMs);
     this.status.update(confirmedAt, problem && errorFromData(problem));
+    if (this.status.confirmedAt <= this.savesOnceConfirmedAfter) return;
+    this.savesOnceConfirmedAfter = NEVER;
+    this.cache?.writer.markDirty();
   }
 
   private receiveBytes(bytes: Buffer): Promise<void> | undefined {
@@ -113,14 +120,17 @@ export class Follower {
     return this.exclusively(async () => {
       await this.data.replace(loader.finish(), { revision, revisionId });
       this.origin = origin;
-      this.cache?.writer.markDirty();
+      this.savesOnceConfirmedAfter = 0;
     });
   }
 
-  private async save(file: string): Promise<void> {
+  private async save(file: string): Promise<number> {
     while (this.busy) await this.busy;
     const label = { ...this.cursor!, namespace: this.namespace, confirmedAt: this.status.confirmedAt };
-    await writeSnapshotFile(file, label, await this.exclusively(() => this.data.copy()));
+    const snapshot = await this.exclusively(() => this.data.copy());
+    const isStored = await writeSnapshotFile(file, label, snapshot);
+    if (!isStored) this.savesOnceConfirmedAfter = Math.min(this.savesOnceConfirmedAfter, label.confirmedAt);
+    return bytesIn(snapshot);
   }
 
   private exclusively<Result>(work: () => Promise<Result>): Promise<Result> {

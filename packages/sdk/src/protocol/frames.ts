@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { isPlainObject } from '../model/checks.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -41,6 +42,10 @@ export class FrameReader<Message> {
   private buffered = 0;
   private kind: number | undefined;
   private unread = 0;
+
+  get isBetweenFrames(): boolean {
+    return this.kind === undefined && this.buffered === 0;
+  }
 
   push(chunk: Buffer): void {
     this.chunks.push(chunk);
@@ -87,6 +92,7 @@ export class FrameReader<Message> {
 }
 
 function parseMessage(payload: Buffer): unknown {
+  if (!isUtf8(payload)) throw protocolError('text that is not UTF-8');
   try {
     const message: unknown = JSON.parse(payload.toString());
     if (isPlainObject(message)) return message;

@@ -32,8 +32,12 @@ export function cacheFileOf(directory: string, namespace: string): string {
   return join(directory, `${namespace}-${hash}${CACHE_FILE_SUFFIX}`);
 }
 
-/** Replaces the file in one step, unless another process has stored data that was confirmed later. */
-export async function writeSnapshotFile(path: string, label: CacheLabel, snapshot: Snapshot): Promise<void> {
+/** Replaces the file in one step. Resolves to false if it left another process's data, which was confirmed later. */
+export async function writeSnapshotFile(
+  path: string,
+  label: CacheLabel,
+  snapshot: Snapshot,
+): Promise<boolean> {
   const header: FileHeader<CacheLabel> = {
     label,
     labelChecksum: crc32(JSON.stringify(label)),
@@ -48,6 +52,7 @@ export async function writeSnapshotFile(path: string, label: CacheLabel, snapsho
     const stored = await readCacheLabel(path).catch(() => undefined);
     const isNewer = stored && stored.confirmedAt > label.confirmedAt && stored.confirmedAt <= Date.now();
     if (!isNewer) await rename(temporary, path);
+    return !isNewer;
   } finally {
     await rm(temporary, { force: true });
   }
@@ -83,7 +88,8 @@ export async function readSnapshotFile<Label extends CacheLabel>(
     if (!loading) throw new Error('It is cut short.');
     return { label: loading.label, replica: loading.loader.finish() };
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
     const isFraming = cause instanceof KeyfallError && cause.code === 'PROTOCOL_ERROR';
     throw discardedCache(path, isFraming ? 'It is not a Keyfall cache.' : toKeyfallError(cause).message);
   }
@@ -99,6 +105,7 @@ async function* framesOf<Label>(path: string): AsyncGenerator<FileHeader<Label> 
     reader.push(chunk);
     for (let frame = reader.next(); frame !== undefined; frame = reader.next()) yield frame;
   }
+  if (!reader.isBetweenFrames) throw new Error('It is cut short.');
 }
 
 function checkHeader<Label>(frame: FileHeader<Label> | Buffer): FileHeader<Label> {

@@ -56,6 +56,10 @@ export function* copyReplica(replica: Replica): Steps<Snapshot> {
   return { layout: { ...described, checksum }, pieces };
 }
 
+export function bytesIn({ pieces }: Snapshot): number {
+  return pieces.reduce((bytes, { length }) => bytes + length, 0);
+}
+
 export function takeSnapshot(replica: Replica): Snapshot {
   return runAtOnce(copyReplica(replica));
 }
@@ -70,7 +74,9 @@ export function* loadSnapshot({ layout, pieces }: Snapshot): Steps<Replica> {
 export class SnapshotLoader {
   private readonly layout: SnapshotLayout;
   private readonly sections: Int32Array<ArrayBuffer>[] = [];
-  private unfilled: Uint8Array = new Uint8Array(0);
+  /** A section starts with its own length. That arrives here first, so a damaged size takes no memory. */
+  private readonly firstWord = new Int32Array(1);
+  private unfilled: Uint8Array = new Uint8Array(this.firstWord.buffer);
   private checksum: number;
 
   constructor(layout: SnapshotLayout) {
@@ -87,17 +93,20 @@ export class SnapshotLoader {
   }
 
   get isComplete(): boolean {
-    return this.unfilled.length === 0 && this.sections.length === this.layout.sectionWords.length;
+    return this.unfilled.length === 0;
   }
 
   write(bytes: Uint8Array): void {
     this.checksum = crc32(bytes, this.checksum);
     for (let offset = 0; offset < bytes.length; ) {
-      if (this.unfilled.length === 0) this.startSection();
+      if (this.isComplete) throw corrupt('it is longer than announced');
       const piece = bytes.subarray(offset, offset + this.unfilled.length);
       this.unfilled.set(piece);
       this.unfilled = this.unfilled.subarray(piece.length);
       offset += piece.length;
+      if (this.unfilled.length === 0 && this.unfilled.buffer === this.firstWord.buffer) this.startSection();
+      if (this.unfilled.length === 0 && this.sections.length < this.layout.sectionWords.length)
+        this.unfilled = new Uint8Array(this.firstWord.buffer);
     }
   }
 
@@ -111,11 +120,13 @@ export class SnapshotLoader {
 
   private startSection(): void {
     const length = this.layout.sectionWords[this.sections.length];
-    if (length === undefined) throw corrupt('it is longer than announced');
+    if (length === undefined || length !== this.firstWord[0])
+      throw corrupt('a section is not as long as announced');
     // With room to spare, the first deltas do not copy the section.
     const words = new Int32Array(length + (length >> 4) + 64);
+    words[0] = length;
     this.sections.push(words);
-    this.unfilled = new Uint8Array(words.buffer, 0, 4 * length);
+    this.unfilled = new Uint8Array(words.buffer, 4, 4 * (length - 1));
   }
 }
 

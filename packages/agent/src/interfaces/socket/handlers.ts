@@ -63,6 +63,9 @@ function handler<Shape extends z.ZodRawShape, Result>(
   };
 }
 
+/** A timer cannot wait much longer, and the database keeps each request until its deadline. */
+const MAX_DEADLINE_MS = 7 * 86_400_000;
+
 const namespace = z.unknown().transform(checkNamespace);
 const key = z.unknown().transform(checkKey).optional();
 const count = z.int().nonnegative();
@@ -76,7 +79,7 @@ const envelope = {
   deadline: z
     .number()
     .min(0)
-    .max(2 ** 47)
+    .refine((deadline) => deadline <= Date.now() + MAX_DEADLINE_MS, 'It may be at most a week away')
     .transform(Math.floor),
   message,
 };

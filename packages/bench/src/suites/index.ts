@@ -2,6 +2,7 @@ import type { AnySuite } from '../harness/suite.ts';
 import { allocation } from './allocation.ts';
 import { catalog } from './catalog.ts';
 import { core } from './core.ts';
+import { endurance } from './endurance.ts';
 import { http } from './http.ts';
 import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
@@ -13,4 +14,4 @@ import { types } from './types.ts';
 /** These need no database, and run when no suite is named. */
 export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes, core];
 
-export const suites: AnySuite[] = [...readSuites, operations, system, http, types];
+export const suites: AnySuite[] = [...readSuites, operations, system, http, types, endurance];

@@ -5,7 +5,7 @@ import { patienceWith } from './feed.ts';
 
 export const READ_ONLY_STATES: string[] = ['42501', '25006'];
 /** Not the current store; a lock that was not had in time; a deadlock. Nothing was written. */
-const PASSING_STATES = ['KF003', '55P03', '40P01'];
+const PASSING_STATES = ['KF005', '55P03', '40P01'];
 const FULL_STATE = 'KF004';
 
 export function readOnly(): KeyfallError {

@@ -89,7 +89,7 @@ CREATE FUNCTION keyfall.max_event_bytes() RETURNS integer LANGUAGE sql IMMUTABLE
 CREATE FUNCTION keyfall.check_current(store uuid) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 BEGIN
   IF pg_is_in_recovery() OR NOT EXISTS (SELECT FROM keyfall.head WHERE singleton AND store_id = store) THEN
-    RAISE EXCEPTION USING ERRCODE = 'KF003', MESSAGE = 'The database is a standby, or holds another store.';
+    RAISE EXCEPTION USING ERRCODE = 'KF005', MESSAGE = 'The database is a standby, or holds another store.';
   END IF;
   RETURN true;
 END $$;
@@ -224,7 +224,7 @@ BEGIN
   PERFORM keyfall.begin_node_write(store), pg_advisory_xact_lock(hashtext('keyfall.watches'));
   -- Another agent may have revoked the token within the last second.
   PERFORM FROM keyfall.tokens WHERE name = token FOR KEY SHARE;
-  IF NOT FOUND THEN RAISE EXCEPTION USING ERRCODE = 'KF003', MESSAGE = 'The token has just been revoked.'; END IF;
+  IF NOT FOUND THEN RAISE EXCEPTION USING ERRCODE = 'KF005', MESSAGE = 'The token has just been revoked.'; END IF;
   UPDATE keyfall.watches w SET token_name = token WHERE path = watch_path AND endpoint = watch_endpoint RETURNING w.id, w.secret INTO id, secret;
   is_new := NOT FOUND;
   IF NOT is_new THEN RETURN; END IF;

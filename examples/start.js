@@ -2,6 +2,7 @@
 import { execFile, fork, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -29,14 +30,24 @@ const env = {
 };
 const keyfall = (...args) => promisify(execFile)(process.execPath, [cli, ...args], { env });
 
+const isFree = (port) =>
+  new Promise((resolve) => {
+    const probe = createServer().on('error', () => resolve(false));
+    probe.listen(port, '127.0.0.1', () => probe.close(() => resolve(true)));
+  });
+const port = (await isFree(5678)) ? '5678' : '0';
+
 console.log(`Starting an agent, with its data in ${shownDataDir}`);
-const agent = spawn(process.execPath, [cli, 'agent'], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+const agent = spawn(process.execPath, [cli, 'agent', '--http', port], {
+  env,
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
 agent.on('exit', (code) => process.exit(code ?? 1));
 process.on('exit', () => agent.kill());
-await new Promise((resolve) => {
+const url = await new Promise((resolve) => {
   createInterface(agent.stdout).on('line', (line) => {
-    const { level, msg } = JSON.parse(line);
-    if (msg === 'Ready') resolve();
+    const { level, msg, http } = JSON.parse(line);
+    if (msg === 'Ready') resolve(http);
     else if (level > 30) console.error(line);
   });
 });
@@ -63,6 +74,11 @@ if (!namespaces.some(({ name }) => name === 'texts')) {
   );
 }
 
+// Only a token's hash is stored, so each start replaces the last one's.
+const tokens = JSON.parse((await keyfall('token', 'list', '--json')).stdout);
+if (tokens.some(({ name }) => name === 'example')) await keyfall('token', 'revoke', 'example', '--yes');
+const token = (await keyfall('token', 'create', 'example', '--role', 'admin')).stdout.trim();
+
 console.log('\nexamples/service.js reads from memory:');
 service = fork(join(root, 'examples/service.js'), { env });
 await once(service, 'message');
@@ -77,7 +93,11 @@ await keyfall(
 );
 
 console.log(`
-Try these in another terminal, in this folder:
+Open the console, signed in:
+
+  ${url}/console#token=${token}
+
+Or try these in another terminal, in this folder:
 
   export ${isDeep ? `KEYFALL_SOCKET=${socket}` : `KEYFALL_DATA_DIR=${shownDataDir}`}
   npx keyfall set texts greeting Grüezi language=de country=CH

@@ -25,6 +25,13 @@ test('the example resolves, shows live changes, takes its own advice and stops c
   }
   await example.printed('live: created greeting under de|ch: "Grüezi"');
 
+  const [, origin, token] = /(http:\S+)\/console#token=(\S+)/.exec(example.output.stdout);
+  expect(await (await fetch(`${origin}/console`)).text()).toContain('<title>Keyfall</title>');
+  const found = await fetch(`${origin}/v1/namespaces/texts/keys?search=grüezi`, {
+    headers: { authorization: `Bearer ${token}` },
+  });
+  expect(await found.json()).toMatchObject({ total: 1, keys: [{ key: 'greeting' }] });
+
   example.child.kill('SIGINT');
   expect(await example.ended).toMatchObject({ code: 0, stderr: '' });
   expect(existsSync(join(dataDir, 'agent.sock'))).toBe(false);

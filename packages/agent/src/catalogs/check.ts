@@ -3,13 +3,14 @@ import {
   formatPattern,
   parsePattern,
   quote,
+  runAtOnce,
   type Slots,
   type Syntax,
   settingFor,
   splitTag,
   type Translations,
-  tagOf,
 } from '@keyfall/sdk/internal';
+import { baseLocaleOf, type CoverageReport, languageOf, measureCoverage } from './coverage.ts';
 import { familyOf, formOf } from './families.ts';
 import { differences, type Message, readMessage } from './placeholders.ts';
 
@@ -30,20 +31,7 @@ export interface Problem {
   message: string;
 }
 
-export interface Coverage {
-  locale: string;
-  /** The source's messages that a reader gets in this language. */
-  translated: number;
-  missing: number;
-  /** Rounded down to a tenth, so that 100 means all. */
-  percent: number;
-}
-
-export interface CheckReport {
-  sourceLanguage: string;
-  /** In the source language. A message's plural forms count as one. */
-  messages: number;
-  coverage: Coverage[];
+export interface CheckReport extends CoverageReport {
   problems: Problem[];
 }
 
@@ -70,21 +58,15 @@ export function checkTranslations(
 ): CheckReport {
   const { sourceLanguage } = translations;
   const families = groupFamilies(entries, domains, translations);
-  const sourced = families.filter(({ texts }) => texts.some(isDefault));
-  const found = families.flatMap(({ texts }) => texts.flatMap(({ locale }) => locale ?? []));
-  const locales = [...new Set([...(translations.locales ?? []), ...found])].filter(
-    (tag) => tag !== sourceLanguage,
-  );
+  const holdings = families.map(({ texts }) => ({
+    sourceKey: texts.find(isDefault)?.key,
+    locales: texts.flatMap(({ locale }) => locale ?? []),
+  }));
   const problems = [
     ...families.flatMap((family) => [...checkMessages(family), ...checkPluralForms(family, sourceLanguage)]),
     ...findHiding(families, domains, sourceLanguage),
   ];
-  return {
-    sourceLanguage,
-    messages: sourced.length,
-    coverage: measureCoverage(sourced, locales.sort(), sourceLanguage),
-    problems,
-  };
+  return { ...runAtOnce(measureCoverage(holdings, translations)), problems };
 }
 
 function groupFamilies(
@@ -106,26 +88,6 @@ function groupFamilies(
     families.get(name)!.texts.push({ key, pattern, value, ...places.get(pattern)! });
   }
   return [...families.values()];
-}
-
-function baseLocaleOf({ language, country, ...others }: Slots): string | undefined {
-  if (!language || Object.keys(others).length > 0) return undefined;
-  const text = country ? `${language}-${country}` : language;
-  const split = splitTag(text);
-  return split?.rest === '' ? tagOf(split.locale) : text;
-}
-
-function measureCoverage(families: readonly Family[], locales: string[], sourceLanguage: string): Coverage[] {
-  const holders = families.map(({ texts }) =>
-    new Set(texts.map(({ locale }) => locale ?? '')).add(sourceLanguage),
-  );
-  return locales.map((locale) => {
-    // A region needs only the texts that differ from its language's.
-    const language = languageOf(locale);
-    const translated = holders.filter((tags) => tags.has(locale) || tags.has(language)).length;
-    const percent = families.length === 0 ? 100 : Math.floor((1000 * translated) / families.length) / 10;
-    return { locale, translated, missing: families.length - translated, percent };
-  });
 }
 
 function* checkMessages({ syntax, texts }: Family): Generator<Problem> {
@@ -218,10 +180,6 @@ function* findHiding(
 
 function isDefault({ pattern }: Text): boolean {
   return pattern === '*';
-}
-
-function languageOf(tag: string): string {
-  return splitTag(tag)?.locale.language ?? tag;
 }
 
 function problem(

@@ -4,6 +4,7 @@ import Fastify, { type FastifyInstance } from 'fastify';
 import manifest from '../../../package.json' with { type: 'json' };
 import { guardRoutes, isLoopback } from './access.ts';
 import { parseJsonBody, readBodiesAs } from './bodies.ts';
+import { addConsoleRoutes } from './console.ts';
 import { errorHandler, type FailureBody, nodeFailure, v1Failure } from './errors.ts';
 import type { HttpHost } from './host.ts';
 import { addMonitoringRoutes } from './monitoring.ts';
@@ -13,11 +14,13 @@ import { addLabelRoutes } from './nodes/labels.ts';
 import { addWatchRoutes } from './nodes/watches.ts';
 import { addOfrepRoutes } from './ofrep.ts';
 import { Answers } from './v1/answers.ts';
+import { addBrowsingRoutes } from './v1/browsing.ts';
 import { addChangeSetRoutes, addHistoryRoutes } from './v1/changes.ts';
 import { addEntryRoutes } from './v1/entries.ts';
 import { addEventRoute } from './v1/events.ts';
 import { addLookupRoutes } from './v1/lookups.ts';
 import { addNamespaceRoutes } from './v1/namespaces.ts';
+import { addTokenRoute } from './v1/token.ts';
 
 const MAX_CONNECTIONS = 4096;
 const HEADERS_WITHIN_MS = 10_000;
@@ -126,10 +129,13 @@ export class HttpServer {
     readBodiesAs(app, parseJsonBody);
     addMonitoringRoutes(app, host);
     app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
+    addConsoleRoutes(app);
 
+    addTokenRoute(app);
     addNamespaceRoutes(app, host);
     addLookupRoutes(app, host, answers);
     addEntryRoutes(app, host);
+    addBrowsingRoutes(app, host);
     addChangeSetRoutes(app, host);
     addHistoryRoutes(app, host);
     addEventRoute(app, host);

@@ -1,0 +1,120 @@
+import {
+  DEFAULT_TRANSLATIONS,
+  domainNamed,
+  type Replica,
+  runInSlices,
+  type Steps,
+  type Translations,
+} from '@keyfall/sdk/internal';
+import type { FastifyInstance } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { baseLocaleOf, keysMissingIn, measureCoverage, readHoldings } from '../../../catalogs/coverage.ts';
+import type { Namespace } from '../../../feed/namespace.ts';
+import { matcherOf, searchKeys, summarizeKeys } from '../../../operations/search.ts';
+import type { HttpHost } from '../host.ts';
+import { digits, integer, listOf, responses, shape, text } from '../schemas.ts';
+import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
+
+const PAGE_KEYS = 100;
+const MAX_PAGE_KEYS = 1000;
+const MAX_SEARCH_CHARACTERS = 2048;
+const KEPT_SCANS = 8;
+const KEEP_SCAN_MS = 60_000;
+
+interface KeysQuery {
+  search?: string;
+  missing?: string;
+  offset?: string;
+  limit?: string;
+}
+
+/** Keeps what a scan found until its namespace changes, so that only the first page of a search costs one. */
+class Scans<Result> {
+  private readonly known = new LRUCache<string, Promise<Result>>({
+    max: KEPT_SCANS,
+    ttl: KEEP_SCAN_MS,
+    ttlAutopurge: true,
+  });
+
+  of({ state }: Namespace, question: string, steps: Steps<Result>): Promise<Result> {
+    const id = `${state} ${question}`;
+    const result = this.known.get(id) ?? runInSlices(steps);
+    this.known.set(id, result);
+    return result;
+  }
+}
+
+export function addBrowsingRoutes(app: FastifyInstance, { services }: HttpHost): void {
+  const tags = ['Entries'];
+  const searches = new Scans<string[]>();
+  const reports = new Scans<object>();
+
+  const sample = shape({ pattern: text(), text: text() }, { changeSet: text() });
+  const summary = shape({ key: text(), entries: integer(), samples: listOf(sample) }, { default: text() });
+  const searching = {
+    tags,
+    summary: 'Search keys and values',
+    querystring: shape(
+      {},
+      {
+        search: { ...text('Text in the key or in a value, in any case.'), maxLength: MAX_SEARCH_CHARACTERS },
+        missing: { ...text('Only messages that this locale lacks.'), minLength: 1 },
+        offset: { ...text('The default is 0.'), pattern: '^[0-9]{1,10}$' },
+        limit: digits('The default is 100, and the most is 1,000.'),
+      },
+    ),
+    response: responses(shape({ total: integer(), keys: listOf(summary) })),
+  };
+  app.get(`${NAMESPACE_URL}/keys`, { schema: searching }, (request: NamespaceRequest<KeysQuery>, reply) =>
+    withNamespace(services, request.params.namespace, reply, async (namespace) => {
+      const { replica } = namespace;
+      const { search = '', missing, offset = 0, limit = PAGE_KEYS } = request.query;
+      const matcher = matcherOf(search);
+      const question = JSON.stringify([search, missing]);
+      const keys = await searches.of(namespace, question, findKeys(replica, matcher, missing));
+      const page = keys.slice(Number(offset), Number(offset) + Math.min(Number(limit), MAX_PAGE_KEYS));
+      return { total: keys.length, keys: await runInSlices(summarizeKeys(replica, page, matcher)) };
+    }),
+  );
+
+  const row = shape({
+    locale: text(),
+    translated: integer(),
+    missing: integer(),
+    percent: { type: 'number' },
+  });
+  const measuring = {
+    tags,
+    summary: 'How much of the source language each locale has',
+    querystring: shape({}),
+    response: responses(shape({ sourceLanguage: text(), messages: integer(), coverage: listOf(row) })),
+  };
+  app.get(`${NAMESPACE_URL}/coverage`, { schema: measuring }, (request: NamespaceRequest, reply) =>
+    withNamespace(services, request.params.namespace, reply, (namespace) =>
+      reports.of(namespace, '', reportCoverage(namespace.replica)),
+    ),
+  );
+}
+
+function* findKeys(
+  replica: Replica,
+  matcher: RegExp | undefined,
+  missing: string | undefined,
+): Steps<string[]> {
+  if (missing === undefined) return yield* searchKeys(replica, matcher);
+  const { sourceLanguage } = translationsOf(replica);
+  const locale = baseLocaleOf({ language: missing })!;
+  const gaps = yield* keysMissingIn(locale, yield* readHoldings(replica), sourceLanguage);
+  return yield* searchKeys(replica, matcher, new Set(gaps));
+}
+
+function* reportCoverage(replica: Replica): Steps<object> {
+  const translations = translationsOf(replica);
+  return yield* measureCoverage(yield* readHoldings(replica), translations);
+}
+
+/** Refuses a namespace that has no language domain. */
+function translationsOf({ domains, translations }: Replica): Translations {
+  domainNamed(domains, 'language');
+  return translations ?? DEFAULT_TRANSLATIONS;
+}

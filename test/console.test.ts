@@ -113,6 +113,7 @@ describe.skipIf(!chromiumPath)('the console', () => {
     });
     await texts('.entries .pattern').toEqual(['*|*|acme', 'de|CH', '*|ALPS', 'de', '*']);
     await texts('.winner .value').toEqual(['Hello']);
+    await texts('.answer .value').toEqual(['Hello']);
     await fill('language', 'de');
     await texts('.winner .value').toEqual(['Hallo']);
     await texts('.outranked .hint').toEqual(['Loses: a better match has a language, where this has *.']);

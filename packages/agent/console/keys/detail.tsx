@@ -9,6 +9,8 @@ import { addressOf, Editor } from './editor.tsx';
 import { byPrecedence, formatPattern } from './patterns.ts';
 
 const SHOWN_ENTRIES = 200;
+/** A winner further down the list is repeated above it. */
+const ENTRIES_IN_VIEW = 3;
 
 export interface Question {
   context: Slots;
@@ -79,6 +81,15 @@ export function Detail({ name, question, onAsk }: DetailProps): VNode {
         ))}
       </fieldset>
       <Problem error={error} />
+      {data?.winner && shown.indexOf(data.winner) >= ENTRIES_IN_VIEW && (
+        <section class="answer" aria-label="Winner">
+          <div class="toolbar">
+            <Pattern {...data.winner} />
+            <span class="badge wins">Wins</span>
+          </div>
+          <Value value={data.winner.value} />
+        </section>
+      )}
       <div class="toolbar">
         <h3>Patterns, strongest first</h3>
         {role !== 'read' && (

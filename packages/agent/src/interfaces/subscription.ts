@@ -12,6 +12,8 @@ import { namespaceReplaced } from '../feed/problems.ts';
 import type { Services } from '../operations/services.ts';
 import { Signal } from '../system/signal.ts';
 
+const WAIT_FOR_LOG_MS = 8000;
+
 export interface Reader {
   namespace: string;
   /** The data that it already has. */
@@ -49,6 +51,7 @@ export class Subscription {
     revision: undefined,
     problem: undefined,
   };
+  private readonly startedAt = performance.now();
   private isJoining = false;
   private isClosed = false;
 
@@ -156,7 +159,8 @@ export class Subscription {
       const { cursor } = this;
       if (cursor && samePosition(cursor, namespace.position) && (namespace.isFollowing || this.problem))
         return this.attach(namespace);
-      if (this.problem) return this.isNewer(namespace) ? this.sendSnapshot(namespace) : undefined;
+      if (this.problem)
+        return this.isNewer(namespace) && !this.waitsForLog ? this.sendSnapshot(namespace) : undefined;
       if (loader.needsLoading(this.name)) return;
       if (!cursor) return this.sendSnapshot(namespace);
       try {
@@ -186,6 +190,13 @@ export class Subscription {
       this.cursor = undefined;
     }
     return namespace;
+  }
+
+  /** A snapshot would merge what a running client's hooks missed, so a short outage is waited out. */
+  private get waitsForLog(): boolean {
+    return (
+      this.cursor !== undefined && !this.mayAdopt && performance.now() - this.startedAt < WAIT_FOR_LOG_MS
+    );
   }
 
   private isNewer({ position, confirmedAt }: Namespace): boolean {

@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { caseLines, growthHeading, growthLines, HEADING, hardware } from './harness/report.ts';
+import { barChart, type ChartGroup } from './harness/chart.ts';
+import { caseLines, growthHeading, growthLines, HEADING, hardware, median } from './harness/report.ts';
 import { type Assignment, runRounds } from './harness/rounds.ts';
 import type { AnySuite, Case } from './harness/suite.ts';
 import { LEAST_LARGE_ENTRIES, SMALL_ENTRIES } from './stores/sizes.ts';
@@ -12,8 +14,9 @@ ${suites.map(({ name, title }) => `  ${name.padEnd(18)}${title}`).join('\n')}
   all               Every suite. With none named: ${readSuites.map(({ name }) => name).join(', ')}
 
   --case TEXT       Only cases whose name contains TEXT; may be repeated
+  --chart FILE      Also draws the lookup suite's results, as SVG
   --contender TEXT  Only contenders whose name contains TEXT; may be repeated
-  --entries N       The large size in operations and system (default 1000000)
+  --entries N       The large size in the suites that use Postgres (default 1000000)
   --rounds N        Interleaved rounds for each case (default 5)
   --seed N          Seed of the workloads (default ${REPORTING_SEED}; tune on 1)`;
 
@@ -35,7 +38,12 @@ interface Run {
   assignments: Assignment[];
 }
 
-async function runSuite(suite: AnySuite, runs: Run[], { seed, entries, rounds }: Settings): Promise<void> {
+async function runSuite(
+  suite: AnySuite,
+  runs: Run[],
+  { seed, entries, rounds }: Settings,
+): Promise<ChartGroup[]> {
+  const groups: ChartGroup[] = [];
   const isGrowth = suite.layout === 'growth';
   const fixture = await suite.open?.(seed, entries);
   try {
@@ -47,10 +55,15 @@ async function runSuite(suite: AnySuite, runs: Run[], { seed, entries, rounds }:
         { warmUp: each.coldRounds === undefined },
       );
       console.log((isGrowth ? growthLines : caseLines)(each, measured).join('\n'));
+      groups.push({
+        title: each.name,
+        times: new Map([...measured].map(([name, samples]) => [name, median(samples.map(median))])),
+      });
     }
   } finally {
     await fixture?.close();
   }
+  return groups;
 }
 
 async function main(): Promise<void> {
@@ -58,6 +71,7 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: {
       case: { type: 'string', multiple: true },
+      chart: { type: 'string' },
       contender: { type: 'string', multiple: true },
       entries: { type: 'string', default: '1000000' },
       rounds: { type: 'string', default: '5' },
@@ -95,7 +109,8 @@ async function main(): Promise<void> {
   for (const { suite, runs } of plan) {
     console.log(`\n${suite.name}: ${suite.title}`);
     if (suite.skipped) console.log(`Skipped: ${suite.skipped}`);
-    else await runSuite(suite, runs, { seed, entries, rounds });
+    const groups = suite.skipped ? [] : await runSuite(suite, runs, { seed, entries, rounds });
+    if (values.chart && suite.name === 'lookup') writeFileSync(values.chart, barChart(groups));
   }
 }
 

@@ -80,21 +80,6 @@ function compileElements(
   setting: Setting,
   plural: PluralElement | undefined,
 ): Part {
-  const others = elements.filter(({ type }) => type !== TYPE.literal);
-  const [only] = others;
-  // One value in a text is the usual case, and one closure serves it with the fewest cache misses.
-  if (others.length === 1 && only?.type === TYPE.argument) {
-    const textOf = (literals: MessageFormatElement[]): string =>
-      literals.map((each) => (each as { value: string }).value).join('');
-    const at = elements.indexOf(only);
-    return placeholder(
-      only.value,
-      `{${only.value}}`,
-      setting,
-      textOf(elements.slice(0, at)),
-      textOf(elements.slice(at + 1)),
-    );
-  }
   return sequence(elements.map((element) => compileElement(element, setting, plural)));
 }
 

@@ -51,12 +51,51 @@ export function sequence(pieces: readonly Part[]): Part {
     else if (piece !== '') parts.push(piece);
   }
   if (parts.length <= 1) return parts[0] ?? '';
-  return (values) => {
+  const general: Formatter = (values) => {
     let output: Output = '';
     for (let index = 0; index < parts.length; index++) {
       const next = run(parts[index]!, values);
       output =
         typeof output === 'string' && typeof next === 'string' ? output + next : joinRich(output, next);
+    }
+    return output;
+  };
+  const isTemplate = parts.every((part) => typeof part === 'string' || verbatimProperties.has(part));
+  return isTemplate ? template(parts, general) : general;
+}
+
+type Formatter = Exclude<Part, string>;
+
+/** The placeholders that put a string in as it is, with the property that each reads. */
+const verbatimProperties = new WeakMap<Formatter, string>();
+
+/** Text and strings are the usual case. One closure serves it with the fewest cache misses (`translate` benchmarks). */
+function template(parts: readonly Part[], general: Formatter): Formatter {
+  // Texts and properties by turns, starting and ending with a text.
+  const pieces = [''];
+  for (const part of parts) {
+    if (typeof part === 'string') pieces[pieces.length - 1] = part;
+    else pieces.push(verbatimProperties.get(part)!, '');
+  }
+  return pieces.length === 3
+    ? oneValue(pieces[0]!, pieces[1]!, pieces[2]!, general)
+    : manyValues(pieces.slice(), general);
+}
+
+function oneValue(before: string, property: string, after: string, general: Formatter): Formatter {
+  return (values) => {
+    const value = values[property];
+    return typeof value === 'string' ? before + value + after : general(values);
+  };
+}
+
+function manyValues(pieces: readonly string[], general: Formatter): Formatter {
+  return (values) => {
+    let output = pieces[0]!;
+    for (let index = 1; index < pieces.length; index += 2) {
+      const value = values[pieces[index]!];
+      if (typeof value !== 'string') return general(values);
+      output = output + value + pieces[index + 1];
     }
     return output;
   };
@@ -71,19 +110,20 @@ function joinRich(first: Output, second: Output): unknown[] {
   return joined;
 }
 
-/** A value between two pieces of text. Without the value, `source` shows what was written. */
-export function placeholder(name: string, source: string, setting: Setting, before = '', after = ''): Part {
+/** Without its value, `source` shows what was written. */
+export function placeholder(name: string, source: string, setting: Setting): Part {
   const property = declare(name, setting);
   const { escapeHtml } = setting;
-  return (values) => {
+  const part: Formatter = (values) => {
     const value = values[property];
-    if (typeof value === 'string' && !escapeHtml) return before + value + after;
-    if (value === undefined) return before + missing(name, source, setting) + after;
+    if (value === undefined) return missing(name, source, setting);
     // A React element, which no parsed request can pass for.
-    if (typeof (value as { $$typeof?: unknown } | null)?.$$typeof === 'symbol')
-      return joinRich(joinRich(before, [value]), after);
-    return before + toText(value === false ? '' : value, escapeHtml) + after;
+    if (typeof value === 'object' && typeof (value as { $$typeof?: unknown } | null)?.$$typeof === 'symbol')
+      return [value];
+    return toText(value === false ? '' : value, escapeHtml);
   };
+  if (!escapeHtml) verbatimProperties.set(part, property);
+  return part;
 }
 
 /** A value that goes through a format. */

@@ -22,11 +22,9 @@ const ROW = 3;
 const MAX_ROWS = 24;
 const MIN_INDEXED_PATTERNS = 8;
 const MAX_INDEXED_BITS = 8;
-/** 8 MiB in all. */
-const MAX_MEMO_WORDS = 2 ** 21;
-const MIN_MEMO_WORDS = 256;
-/** A change to a key visits every memo. After this many visits they all go, so that no delta takes long. */
-const MAX_MEMO_VISITS = 2 ** 18;
+/** Memos only pay while they stay in the processor's nearer caches, and a change to a key visits each. */
+const MAX_MEMO_WORDS = 2 ** 18;
+const MAX_MEMOS = 64;
 /** A key with more entries than this cannot have a list. */
 export const MAX_LISTED_ENTRIES: number = MAX_ROWS + 2 ** MAX_INDEXED_BITS;
 
@@ -50,7 +48,7 @@ export class MatchLists {
   private starts!: Section;
   private readonly memos = new Map<number, Int32Array>();
   private memoWords = 0;
-  private memoVisits = 0;
+  private hasTooManyViews = false;
   private readonly voidQueries: () => void;
 
   /** `voidQueries` is called when signatures and memos that were handed out no longer hold. */
@@ -99,13 +97,14 @@ export class MatchLists {
     return entry >= 0 ? entry : words[row + ROW + (signature & this.lastLaneMask)]!;
   }
 
-  /** Nothing once the space for memos is used up. */
+  /** Once there are too many long-lived views for all to have one, none has. */
   memoFor(signature: number, highestKeyId: number): Int32Array | undefined {
-    const size = Math.max(MIN_MEMO_WORDS, highestKeyId + (highestKeyId >> 3) + 1);
-    if (!this.memos.has(signature) && this.memoWords + size <= MAX_MEMO_WORDS) {
-      this.memos.set(signature, new Int32Array(size));
-      this.memoWords += size;
-    }
+    if (this.hasTooManyViews || this.memos.has(signature)) return this.memos.get(signature);
+    const size = highestKeyId + (highestKeyId >> 3) + 64;
+    this.memoWords += size;
+    this.hasTooManyViews = this.memos.size === MAX_MEMOS || this.memoWords > MAX_MEMO_WORDS;
+    if (this.hasTooManyViews) this.dropMemos();
+    else this.memos.set(signature, new Int32Array(size));
     return this.memos.get(signature);
   }
 
@@ -134,8 +133,6 @@ export class MatchLists {
     this.starts.words[keyId] = 0;
     if (start <= 0) return;
     for (const memo of this.memos.values()) if (keyId < memo.length) memo[keyId] = 0;
-    this.memoVisits += this.memos.size;
-    if (this.memoVisits > MAX_MEMO_VISITS) this.dropMemos();
     const { words } = this.lists;
     let last = start;
     while (words[last] !== 0) last += ROW;
@@ -145,7 +142,6 @@ export class MatchLists {
   private dropMemos(): void {
     this.memos.clear();
     this.memoWords = 0;
-    this.memoVisits = 0;
     this.voidQueries();
   }
 

@@ -204,3 +204,14 @@ test('the types resolve for an ESM and a CommonJS consumer', async () => {
     stdout: '',
   });
 });
+
+test('updates that queue for longer than timeoutMs all succeed while the agent answers', async () => {
+  const agent = await agentForTest().start();
+  const service = await openService(agent, { timeoutMs: 2000 });
+  const slowly = (count = 0) => new Promise((resolve) => setTimeout(resolve, 100, count + 1));
+  await Promise.all([
+    ...Array.from({ length: 25 }, () => service.update('count', slowly)),
+    service.set('last', 1),
+  ]);
+  expect([service.get('count'), service.get('last')]).toEqual([25, 1]);
+});

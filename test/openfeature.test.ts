@@ -50,6 +50,16 @@ test('evaluations carry reasons, variants and type mismatches', async () => {
   expect(flags.status).toBe('live');
 });
 
+test('new parents are announced as a change', async () => {
+  const flags = inMemory({ domains: ['country'], entries: [{ key: 'on', pattern: 'DACH', value: true }] });
+  await OpenFeature.setProviderAndWait('parents', new KeyfallProvider(flags));
+  const client = OpenFeature.getClient('parents');
+  const changed = new Promise((resolve) => client.addHandler(ProviderEvents.ConfigurationChanged, resolve));
+  await flags.setParents('country', { AT: 'DACH' });
+  await changed;
+  expect(await client.getBooleanValue('on', false, { country: 'AT' })).toBe(true);
+});
+
 test('a provider that connects by itself reports ready, changed and stale, also when it starts from a cache', async () => {
   const agent = await agentForTest(hasPostgres ? { url: await createDatabase() } : {}).start();
   const writer = await openService(agent);

@@ -232,6 +232,7 @@ for (const { store, isAvailable, options } of STORES) {
       [`SELECT keyfall.set('n', 'k', NULL)`, /must not be NULL.*'null'/],
       [`SELECT keyfall.set('n', 'k', '1', 'a|b|c|d')`, /too many slots/],
       [`SELECT keyfall.set('n', 'k', '1', 'a||c')`, /empty slot for tenant/],
+      [`SELECT keyfall.delete('n', 'kept', '*|')`, /empty slot for tenant/],
       [`SELECT keyfall.set('n', 'k', '1', 'İ')`, /in lower case/],
       [`SELECT keyfall.set('n', 'k', '1', ttl_seconds => 'NaN')`, /ttl_seconds must be/],
       [`SELECT keyfall.set('n', 'k', '1', '*', repeat('c', 257))`, /256 bytes/],

@@ -20,7 +20,13 @@ test('generated types accept right calls and refuse wrong ones', async () => {
     rich: '<b>x</b>',
     due: '{day, date}',
   });
-  await importAs('old-app', { item_one: '{{count}} item', item_other: '{{count}} of {{user.name}}' });
+  await importAs('old-app', {
+    item_one: '{{count}} item',
+    item_other: '{{count}} of {{user.name}}',
+    step_one: 'Hi {{name}}',
+    reason: 'Why',
+    reason_other: 'Other: {{text}}',
+  });
   const settings = await openService(agent, { namespace: 'settings', domains: ['tenant'], create: true });
   await settings.put({ limit: 1, retry: { delays: [1], note: null }, '"}; evil(); /*\n\u2028': true });
   await settings.set('limit', 'none', { pattern: 'acme' });
@@ -45,6 +51,10 @@ test('generated types accept right calls and refuse wrong ones', async () => {
     await settings.update('retry', (old = { delays: [], note: null }) => (old.delays.push(2), old), { pattern: { tenant: limit } });
     settings.getOrDefine('new', 1, {});
     // @ts-expect-error
+    settings.getOrDefine('new', 1, { tennant: 'a' });
+    // @ts-expect-error
+    await settings.deleteAll('*', { pattern: { tennant: 'a' } });
+    // @ts-expect-error
     const onlyNumber: number = settings.get('limit', 5, {});
     // @ts-expect-error
     await settings.put({ limt: 1 });
@@ -68,6 +78,9 @@ test('generated types accept right calls and refuse wrong ones', async () => {
     old('item', { count: 1, user: { name: 'A' } });
     // @ts-expect-error
     old('item', { user: {} });
+    old('reason'), old('step_one', { name: 'A' });
+    // @ts-expect-error
+    old('step_one');
     createTranslator(await connect({ namespace: 'any' })).for('de')('whatever', { a: 1 });`,
   );
   expect(await typeCheck(agent.dataDir)).toBe('');

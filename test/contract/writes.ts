@@ -266,6 +266,22 @@ export function describeWrites(open) {
       expect([...store.view().all().values()]).toEqual(['draft', 'draft', 'draft']);
     });
 
+    test('cannot hide a live change by an update of the draft', async () => {
+      const store = await open({ domains: DOMAINS, entries });
+      const addMark = () => store.update('a', (text) => `${text}!`, { changeSet: 'one' });
+      await store.set('a', 'draft', { changeSet: 'one' });
+      await addMark();
+      await store.set('a', 'newer');
+      await expect(addMark()).rejects.toThrow('was changed after it was staged');
+      await expect(store.publishChangeSet('one')).rejects.toThrow('was changed after it was staged');
+      expect(
+        store
+          .fetch('a')
+          .map(({ value }) => value)
+          .sort(),
+      ).toEqual(['draft!', 'newer']);
+    });
+
     test('can be published after staging again, also beside a live change', async () => {
       const store = await open({ domains: DOMAINS, entries });
       await store.set('a', 'draft', { changeSet: 'one' });
@@ -278,6 +294,13 @@ export function describeWrites(open) {
       await store.publishChangeSet('one');
       expect([...store.view().all().values()]).toEqual(['draft', 'draft']);
     });
+  });
+
+  test('a value that went missing at the end of a text pattern does not reach the default', async () => {
+    const store = await open({ domains: DOMAINS, entries: [{ key: 'a', value: 1 }] });
+    await expect(store.set('a', 2, { pattern: '*|' })).rejects.toThrow('empty slot');
+    await expect(store.deleteAll('*', { pattern: '*|' })).rejects.toThrow('empty slot');
+    expect(store.get('a')).toBe(1);
   });
 
   describe('definitions', () => {

@@ -47,6 +47,20 @@ describe.skipIf(!hasPostgres).concurrent("a service's cacheDir", () => {
     expect(hooks.slice(1)).toEqual([['update', 'limit * 3']]);
   });
 
+  test("expires entries by the database's clock from the start", async ({ scene, expect }) => {
+    const cacheDir = scene.folder();
+    const { agent, service: writer } = await scene.running({ cacheDir });
+    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 2 });
+    await writer.close();
+    await agent.stop();
+    const file = cacheFileOf(cacheDir, NAMESPACE);
+    const { label, replica } = await readSnapshotFile(file);
+    expect(label.clockSkewMs).toBeTypeOf('number');
+    await writeSnapshotFile(file, { ...label, clockSkewMs: -600_000 }, takeSnapshot(replica));
+    await sleep(2000);
+    expect((await scene.service(agent, { cacheDir })).get('limit', { tenant: 'acme' })).toBe(2);
+  });
+
   test('serves while the agent is frozen', async ({ scene, expect }) => {
     const cacheDir = scene.folder();
     const { agent, service: writer } = await scene.running({ cacheDir });

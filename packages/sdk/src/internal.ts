@@ -82,7 +82,7 @@ export {
   writeSnapshotFile,
 } from './protocol/snapshot-file.ts';
 export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/socket-path.ts';
-export { diffChangeSet } from './read/change-set.ts';
+export { diffChangeSet, type StagedChange } from './read/change-set.ts';
 export { parseQuery } from './read/domain-resolver.ts';
 export { explain } from './read/explain.ts';
 export { inListOrder } from './read/fetch.ts';

@@ -59,20 +59,26 @@ function typeOf(value: Json, depth: number): string {
 /** Each key that `t` takes values for, with a member for each of them. */
 function messagesOf(keys: readonly TypedKey[], { syntaxes }: Translations): Map<string, Map<string, string>> {
   const messages = new Map<string, Map<string, string>>();
+  const stored = new Set(keys.map(({ key }) => key));
   for (const { key, source } of keys) {
     if (source === undefined) continue;
     const syntax = settingFor(syntaxes, key) ?? 'icu';
-    const called = calledAs(key, syntax);
-    const needs = messages.get(called) ?? new Map<string, string>();
-    for (const [path, kind] of Object.entries(inspectMessage(source, syntax).kinds)) {
-      const name = syntax === 'i18next' ? path.split('.')[0]! : path;
-      // A tag stays literal without its function.
-      if (!needs.has(name))
-        needs.set(name, `${JSON.stringify(name)}${kind === 'tag' ? '?' : ''}: ${ARGUMENT_TYPES[kind]}`);
+    const { kinds } = inspectMessage(source, syntax);
+    // `step_one` may be called by that name, and `reason_other` beside `reason` may be no plural at all.
+    for (const called of new Set([calledAs(key, syntax), key])) {
+      const needs = messages.get(called) ?? new Map<string, string>();
+      const isOptional = called !== key && stored.has(called);
+      for (const [path, kind] of Object.entries(kinds)) {
+        const name = syntax === 'i18next' ? path.split('.')[0]! : path;
+        // A tag stays literal without its function.
+        const mark = isOptional || kind === 'tag' ? '?' : '';
+        if (!needs.has(name) || (called === key && mark === ''))
+          needs.set(name, `${JSON.stringify(name)}${mark}: ${ARGUMENT_TYPES[kind]}`);
+      }
+      if (called !== key && syntax === 'gettext') needs.set('context', 'context?: string');
+      else if (called !== key && !isOptional) needs.set('count', 'count: number');
+      if (needs.size > 0) messages.set(called, needs);
     }
-    if (called !== key && syntax === 'gettext') needs.set('context', 'context?: string');
-    else if (called !== key) needs.set('count', 'count: number');
-    if (needs.size > 0) messages.set(called, needs);
   }
   return messages;
 }

@@ -90,7 +90,7 @@ const CONNECT_ADVICE: [sign: RegExp, advice: string][] = [
   [
     /^28000/,
     'the server does not admit this user from here. Check the user in the URL and pg_hba.conf, ' +
-      'and add sslmode=verify-full if the server requires TLS.',
+      'add sslmode=verify-full if the server requires TLS, and sslcert and sslkey if it wants a certificate.',
   ],
   [/^3D000|no such database/, 'the database does not exist. Create it with createdb, or correct the URL.'],
   [/^42501/, 'this user may not connect to the database. Grant it CONNECT, or use another user.'],

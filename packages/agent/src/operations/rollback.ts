@@ -65,14 +65,19 @@ export async function rollback(
 ): Promise<WriteResult> {
   const { committer, follower, loader } = services;
   const { name } = await loader.current(target.namespace);
-  const hasSchemas = Object.keys(follower.catalog.get(name)?.schemas ?? {}).length > 0;
-  await (hasSchemas ? previewRollback(services, target, 0) : checkReach(services, target.revision));
+  const schemasNow = (): string => JSON.stringify(follower.catalog.get(name)?.schemas ?? {});
+  const checkedWith = schemasNow();
+  await (checkedWith !== '{}' ? previewRollback(services, target, 0) : checkReach(services, target.revision));
   const { key, revision } = target;
   const message = request.message ?? `Roll back to revision ${revision}`;
-  return committer.submit(
-    { ...request, message },
-    (found) => (found ?? loader.require(name)) && { rollback: { key, revision } },
-  );
+  return committer.submit({ ...request, message }, (found) => {
+    if (schemasNow() !== checkedWith)
+      throw new KeyfallError(
+        'SCHEMA_VIOLATION',
+        'The value schemas changed during the rollback. Run it again.',
+      );
+    return (found ?? loader.require(name)) && { rollback: { key, revision } };
+  });
 }
 
 async function checkReach({ database }: Services, revision: number): Promise<void> {

@@ -54,8 +54,9 @@ export class Follower {
     try {
       const cached = await readSnapshotFile(this.cache.file);
       if (!cached) return;
-      const { namespace, origin, revision, revisionId, confirmedAt } = cached.label;
+      const { namespace, origin, revision, revisionId, confirmedAt, clockSkewMs = 0 } = cached.label;
       if (namespace !== this.namespace) throw discardedCache(this.cache.file, 'It holds another namespace.');
+      this.data.setClockSkew(clockSkewMs);
       await this.data.replace(cached.replica, { revision, revisionId });
       this.origin = origin;
       this.status.confirmedAt = confirmedAt;
@@ -126,7 +127,12 @@ export class Follower {
 
   private async save(file: string): Promise<number> {
     while (this.busy) await this.busy;
-    const label = { ...this.cursor!, namespace: this.namespace, confirmedAt: this.status.confirmedAt };
+    const label = {
+      ...this.cursor!,
+      namespace: this.namespace,
+      confirmedAt: this.status.confirmedAt,
+      clockSkewMs: this.data.clockSkewMs,
+    };
     const snapshot = await this.exclusively(() => this.data.copy());
     const isStored = await writeSnapshotFile(file, label, snapshot);
     if (!isStored) this.savesOnceConfirmedAfter = Math.min(this.savesOnceConfirmedAfter, label.confirmedAt);

@@ -31,7 +31,19 @@ export interface TypedView<Types extends NamespaceTypes, Keys extends KeyOf<Type
   get<Key extends Keys, Default>(key: Key, defaultValue: Default): Types['values'][Key] | Default;
 }
 
-type Retyped = 'get' | 'getEntry' | 'view' | 'explain' | 'set' | 'put' | 'update' | 'delete' | 'deleteKey';
+type Retyped =
+  | 'get'
+  | 'getEntry'
+  | 'view'
+  | 'explain'
+  | 'set'
+  | 'put'
+  | 'update'
+  | 'delete'
+  | 'deleteKey'
+  | 'getOrDefine'
+  | 'fetch'
+  | 'deleteAll';
 
 /** `getOrDefine` and `batch` take any key, so that a program can still make new ones. */
 export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<Types> = KeyOf<Types>>
@@ -46,6 +58,13 @@ export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<
   ): Types['values'][Key] | Default;
   getEntry<Key extends Keys>(key: Key, resolver?: ContextOf<Types>): Entry<Types['values'][Key]> | undefined;
   view(resolver?: ContextOf<Types>, options?: ViewOptions): TypedView<Types, Keys>;
+  getOrDefine<Value>(
+    key: string,
+    defaultValue: Value,
+    resolver?: ContextOf<Types>,
+    options?: { description?: string },
+  ): Value;
+  fetch(glob: string, resolver?: ContextOf<Types>): Entry[];
   explain(key: Keys, resolver?: ContextOf<Types>): Explanation;
   set<Key extends Keys>(
     key: Key,
@@ -61,6 +80,7 @@ export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<
     options?: Placed<Types, PutOptions>,
   ): Promise<Versioned>;
   delete(key: Keys, options?: Placed<Types, DeleteOptions & MessageOption>): Promise<Committed>;
+  deleteAll(glob: string, options?: Placed<Types, MessageOption>): Promise<Committed>;
   deleteKey(key: Keys, options?: MessageOption): Promise<Committed>;
 }
 

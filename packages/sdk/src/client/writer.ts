@@ -3,7 +3,7 @@ import type { Backend } from '../backends/backend.ts';
 import type { ErrorListener } from '../live/hooks.ts';
 import { backoffMs } from '../model/backoff.ts';
 import { kindOf, quote } from '../model/checks.ts';
-import { versionAt } from '../model/entries.ts';
+import { type EntryAddress, type StoredEntry, versionAt } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { bulkTimeMs, LIMITS } from '../model/limits.ts';
 import { toPattern } from '../model/patterns.ts';
@@ -38,6 +38,7 @@ export class Writer {
   private readonly report: ErrorListener;
   private readonly order = new WriteOrder();
   private readonly beingDefined = new Set<string>();
+  private answeredAt = 0;
   private isClosed = false;
 
   constructor(backend: Backend, timeoutMs: number, report: ErrorListener) {
@@ -51,9 +52,9 @@ export class Writer {
     this.checkOpen();
     const checked = checkWrite(write, this.backend.data.replica.domains);
     const json = serialize(write, checked);
-    const deadline =
-      this.deadlineFor(json) + bulkTimeMs(entriesTouchedBy(checked, this.backend.data.replica));
-    return this.order.inTurn(() => this.backend.write(json, deadline));
+    const calledAt = Date.now();
+    const extraMs = bulkTimeMs(entriesTouchedBy(checked, this.backend.data.replica));
+    return this.order.inTurn(() => this.send(json, calledAt, extraMs));
   }
 
   update(
@@ -77,25 +78,25 @@ export class Writer {
       pattern: toPattern(address.slots),
       keepExpiry: true,
     } as const;
-    let deadline = this.deadlineFor('');
+    const calledAt = Date.now();
 
     return this.order.alone(async () => {
       for (let tries = 1; ; tries++) {
-        const entry = data.replica.find(address);
-        const current = entry === NO_ENTRY ? undefined : data.replica.storedEntry(entry);
+        const current = storedAt(data.replica, address);
+        const isOvertaken =
+          current?.changeSet &&
+          current.basedOn !== storedAt(data.replica, { key, slots: address.slots })?.revision;
+        const startedAt = Date.now();
         const value = await this.within(change(current && JSON.parse(current.json)), key);
         const condition = current ? { ifVersion: versionAt(current) } : { ifAbsent: true };
         const write: Write = { op: 'batch', operations: [{ ...fixed, value, ...condition }] };
         try {
-          return await this.backend.write(
-            serialize(write, checkWrite(write, data.replica.domains)),
-            deadline,
-          );
+          const json = serialize(write, checkWrite(write, data.replica.domains));
+          return await this.send(json, calledAt, Date.now() - startedAt);
         } catch (error) {
-          if ((error as KeyfallError).code !== 'VERSION_CONFLICT' || tries === MAX_UPDATE_TRIES) throw error;
+          if (!isConflict(error) || isOvertaken || tries === MAX_UPDATE_TRIES) throw error;
         }
         if (tries > TRIES_WITHOUT_PAUSE) await sleep(backoffMs(tries - TRIES_WITHOUT_PAUSE, 4, 100));
-        deadline = this.deadlineFor('');
       }
     });
   }
@@ -125,8 +126,17 @@ export class Writer {
     return this.order.settled();
   }
 
-  private deadlineFor(json: string): number {
-    return Date.now() + this.timeoutMs + Math.floor((json.length / 2 ** 20) * EXTRA_MS_PER_MIB);
+  /** Time spent behind writes that were answered does not count, so only an outage runs it out. */
+  private async send(json: string, calledAt: number, extraMs: number): Promise<WriteResult> {
+    const allowedMs = this.timeoutMs + extraMs + Math.floor((json.length / 2 ** 20) * EXTRA_MS_PER_MIB);
+    try {
+      const result = await this.backend.write(json, Math.max(calledAt, this.answeredAt) + allowedMs);
+      this.answeredAt = Date.now();
+      return result;
+    } catch (error) {
+      if (isConflict(error)) this.answeredAt = Date.now();
+      throw error;
+    }
   }
 
   /** Later writes wait for an update, so its function must not wait forever, nor for one of them. */
@@ -138,6 +148,15 @@ export class Writer {
       result.then(resolve, reject).finally(() => clearTimeout(timer));
     });
   }
+}
+
+function isConflict(error: unknown): boolean {
+  return (error as KeyfallError).code === 'VERSION_CONFLICT';
+}
+
+function storedAt(replica: Replica, address: EntryAddress): StoredEntry | undefined {
+  const entry = replica.find(address);
+  return entry === NO_ENTRY ? undefined : replica.storedEntry(entry);
 }
 
 /** Fixes the values as they are now, and names each pattern's domains in case one is added meanwhile. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Change, type Delta, type Entry, identityOf, type Position } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
 import { runAtOnce, runInSlices, type Steps } from '../model/steps.ts';
@@ -21,7 +22,9 @@ export class LiveData {
   readonly hooks: Hooks;
   /** Rises whenever an answer may have changed. */
   changeCount = 0;
-  private clockSkewMs = 0;
+  clockSkewMs = 0;
+  /** New parents change answers, though no entry changes. */
+  readonly domainListeners = new Set<() => void>();
   private expiryTimer: NodeJS.Timeout | undefined;
   private timerIsFor = 0;
   private expiryHolds = 0;
@@ -77,11 +80,13 @@ export class LiveData {
 
   /** Swaps in a replica with no word to the hooks. */
   install(replica: Replica, position: Position): void {
+    const hasOtherDomains = !isDeepStrictEqual(replica.domains, this.replica.domains);
     this.replica = replica;
     this.lookup = new Lookup(replica);
     this.position = position;
     this.changeCount++;
     this.scheduleExpiry();
+    if (hasOtherDomains) for (const listener of this.domainListeners) listener();
   }
 
   /** No delta or snapshot may come until this resolves. */

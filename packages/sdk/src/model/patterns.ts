@@ -30,7 +30,8 @@ export function parsePattern(pattern: unknown, domains: readonly Domain[]): Slot
 function parseTextPattern(text: string, domains: readonly Domain[]): Slots {
   if (text === '*') return DEFAULT_SLOTS;
   const parts = splitSlots(text, true);
-  if (parts.at(-1) === '') parts.pop();
+  // After a wildcard, an empty end is a value that went missing, as in `*|*|${tenant}`.
+  if (parts.at(-1) === '' && parts.at(-2) !== '*') parts.pop();
   checkSlotCount(`The pattern ${quote(text)}`, parts.length, domains);
   const slots: Record<string, string> = {};
   for (const [index, part] of parts.entries()) {

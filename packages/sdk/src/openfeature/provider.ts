@@ -57,7 +57,11 @@ export class KeyfallProvider implements Provider {
     const afterReady = setImmediate(
       () => flags.status === 'live' || this.announce(flags.status, flags.health()),
     );
+    const { domainListeners } = internalsOf(flags).data;
+    const onDomains = (): void => queueMicrotask(() => this.events.emit(ProviderEvents.ConfigurationChanged));
+    domainListeners.add(onDomains);
     this.stops = [
+      () => domainListeners.delete(onDomains),
       flags.registerHook({ path: '*', onCreate: onChange, onUpdate: onChange, onDelete: onChange }),
       flags.on('status', (status, health) => this.announce(status, health)),
       () => clearImmediate(afterReady),

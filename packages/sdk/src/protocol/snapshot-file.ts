@@ -14,6 +14,8 @@ export interface CacheLabel extends Cursor {
   namespace: string;
   /** When the primary last confirmed the data, in milliseconds since the epoch. */
   confirmedAt: number;
+  /** How far the database's clock was ahead of a service's, which expires entries by it. */
+  clockSkewMs?: number;
 }
 
 /** The first frame of the file. Frames of snapshot bytes follow. */

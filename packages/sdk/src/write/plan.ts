@@ -93,6 +93,8 @@ class Planner {
         `has changed, and is now at version ${versionAt(current)}. Read it and try again.`,
       );
     }
+    // An update builds on the draft, so staging it anew would hide the live change for good.
+    if (keepExpiry && changeSet && current) this.checkBasis(current, 'Stage it again with set.');
     const kept = keepExpiry ? current?.expiresAt : undefined;
     const expiresAt = ttlSeconds === undefined ? kept : Math.round(this.now + ttlSeconds * 1000);
     this.record({ key, slots, changeSet, json, expiresAt });
@@ -109,15 +111,19 @@ class Planner {
     this.reads.push({ changeSet });
     for (const entry of this.replica.entriesStagedIn(changeSet)) {
       if (!this.isCurrent(entry)) continue;
-      const { key, slots, json, expiresAt, basedOn } = this.replica.storedEntry(entry);
-      const live = force ? undefined : this.read({ key, slots });
-      if (!force && live?.revision !== basedOn) {
-        const problem = `was ${live ? 'changed' : 'deleted'} after it was staged in ${quote(changeSet)}. Stage it again, or publish with force.`;
-        throw this.conflict({ key, slots }, live, problem);
-      }
+      const staged = this.replica.storedEntry(entry);
+      const { key, slots, json, expiresAt } = staged;
+      if (!force) this.checkBasis(staged, 'Stage it again, or publish with force.');
       this.record({ key, slots, changeSet });
       this.record({ key, slots, json, expiresAt });
     }
+  }
+
+  private checkBasis({ key, slots, changeSet, basedOn }: StoredEntry, advice: string): void {
+    const live = this.read({ key, slots });
+    if (live?.revision === basedOn) return;
+    const problem = `was ${live ? 'changed' : 'deleted'} after it was staged in ${quote(changeSet!)}. ${advice}`;
+    throw this.conflict({ key, slots }, live, problem);
   }
 
   private read(address: EntryAddress): StoredEntry | undefined {

@@ -79,7 +79,7 @@ BEGIN
   END IF;
 
   slots := ARRAY(SELECT slot[1] FROM regexp_matches(pattern || '|', E'((?:[^|\\\\]|\\\\.)*)\\|', 'g') AS slot);
-  IF slots[cardinality(slots)] = '' THEN slots := trim_array(slots, 1); END IF;
+  IF slots[cardinality(slots)] = '' AND slots[cardinality(slots) - 1] <> '*' THEN slots := trim_array(slots, 1); END IF;
   IF cardinality(slots) > jsonb_array_length(domains) THEN
     PERFORM keyfall.refuse(format(E'The pattern %s has too many slots: %s for the domains %s. Write \\| for a bar inside a value.',
       keyfall.show(pattern), cardinality(slots), jsonb_path_query_array(domains, '$[*].name')));

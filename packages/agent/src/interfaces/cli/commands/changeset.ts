@@ -1,5 +1,5 @@
-import type { Entry, Json } from '@keyfall/sdk';
-import { quote } from '@keyfall/sdk/internal';
+import type { Json, KeyValueResolver } from '@keyfall/sdk';
+import { diffChangeSet, internalsOf, quote, type StagedChange } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import { usageError } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
@@ -45,15 +45,7 @@ function list(namespace: string, options: ReadOptions): Promise<void> {
 
 function diff(namespace: string, name: string, options: ReadOptions): Promise<void> {
   return readNamespace(namespace, options, (resolver) => {
-    const entries = resolver.fetch('*');
-    const staged = stagedIn(entries, namespace, name);
-    const keys = new Set(staged.map(({ key }) => key));
-    const live = new Map(
-      entries
-        .filter((entry) => !entry.changeSet && keys.has(entry.key))
-        .map((entry) => [placeOf(entry), entry.value]),
-    );
-    const differences = staged.map((entry) => compare(entry, live.get(placeOf(entry))));
+    const differences = changesIn(resolver, namespace, name).map(compare);
     return printData(options, differences, () =>
       table(differences, {
         ACTION: ({ action }) => action,
@@ -73,7 +65,7 @@ function publish(
 ): Promise<void> {
   return withNamespace(namespace, options, async (resolver, agent) => {
     await resolver.sync();
-    const { length } = stagedIn(resolver.fetch('*'), namespace, name);
+    const { length } = changesIn(resolver, namespace, name);
     const { revision } = await agent.writeMany(
       namespace,
       { op: 'publishChangeSet', name, force: options.force },
@@ -86,7 +78,7 @@ function publish(
 function discard(namespace: string, name: string, options: DestructiveOptions): Promise<void> {
   return withNamespace(namespace, options, async (resolver, agent) => {
     await resolver.sync();
-    const staged = stagedIn(resolver.fetch('*'), namespace, name);
+    const staged = changesIn(resolver, namespace, name).map((change) => change.staged);
     const what = `${countEntries(staged.length)} staged in ${quote(name)}`;
     await confirm(options, `discard ${what}`, previewEntries(staged));
     const { revision } = await agent.writeMany(namespace, { op: 'deleteChangeSet', name }, staged.length);
@@ -95,17 +87,19 @@ function discard(namespace: string, name: string, options: DestructiveOptions): 
 }
 
 /** A misspelt name must not look like a successful release. */
-function stagedIn(entries: readonly Entry[], namespace: string, name: string): Entry[] {
-  const staged = entries.filter(({ changeSet }) => changeSet === name);
-  if (staged.length > 0) return staged;
+function changesIn(resolver: KeyValueResolver, namespace: string, name: string): StagedChange[] {
+  const changes = diffChangeSet(internalsOf(resolver).data.replica, name);
+  if (changes.length > 0) return changes;
   throw usageError(`There is no change set ${quote(name)}. See "keyfall changeset list ${namespace}".`);
 }
 
-function placeOf({ key, pattern }: Entry): string {
-  return `${key}\0${pattern}`;
-}
-
-function compare({ key, pattern, value: staged }: Entry, live: Json | undefined): Difference {
-  const isSame = JSON.stringify(live) === JSON.stringify(staged);
-  return { action: live === undefined ? 'create' : isSame ? 'same' : 'update', key, pattern, live, staged };
+function compare({ staged: { key, pattern, value }, live }: StagedChange): Difference {
+  const isSame = JSON.stringify(live?.value) === JSON.stringify(value);
+  return {
+    action: !live ? 'create' : isSame ? 'same' : 'update',
+    key,
+    pattern,
+    live: live?.value,
+    staged: value,
+  };
 }

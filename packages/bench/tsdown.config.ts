@@ -1,6 +1,6 @@
 import { defineConfig } from 'tsdown';
 
 export default defineConfig({
-  entry: ['src/main.ts', 'src/guard.ts', 'src/worker.ts', 'src/observer.ts', 'src/constant-server.ts'],
+  entry: ['src/main.ts', 'src/guard.ts', 'src/worker.ts', 'src/observer.ts', 'src/plain-server.ts'],
   dts: false,
 });

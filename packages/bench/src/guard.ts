@@ -13,11 +13,11 @@ interface Check {
 }
 
 const CHECKS: Check[] = [
-  { suite: 'lookup', case: '1k keys', beside: BARE_KEY, limits: { [GET]: 16 } },
-  { suite: 'shapes', case: 'a new view per 50 reads', beside: BARE_KEY, limits: { [VIEW_GET]: 8 } },
-  { suite: 'core', case: 'format a message', beside: BARE_KEY, limits: { [TRANSLATE]: 8 } },
-  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 100 } },
-  { suite: 'core', case: 'load a snapshot', beside: COPY, limits: { [LOAD]: 8 } },
+  { suite: 'lookup', case: '1k keys', beside: BARE_KEY, limits: { [GET]: 10 } },
+  { suite: 'shapes', case: 'a new view per 50 reads', beside: BARE_KEY, limits: { [VIEW_GET]: 5.2 } },
+  { suite: 'core', case: 'format a message', beside: BARE_KEY, limits: { [TRANSLATE]: 3 } },
+  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 60 } },
+  { suite: 'core', case: 'load a snapshot', beside: COPY, limits: { [LOAD]: 2.3 } },
 ];
 
 const ROUNDS = 3;

@@ -1,4 +1,5 @@
 // Each library is imported on demand, and set up as its own documentation recommends for speed.
+import type { Translator } from '@keyfall/sdk/i18n';
 import type { MessageValues, MessageWorkload } from '../workload/messages.ts';
 
 export type Translate = (key: string, values: MessageValues | undefined) => unknown;
@@ -13,7 +14,7 @@ function mapTexts<Result>(
   return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, convert(text)]));
 }
 
-export const keyfallTranslators: Translators = async (catalogs) => {
+export async function keyfallTranslator(catalogs: MessageWorkload['catalogs']): Promise<Translator> {
   const [{ inMemory }, { createTranslator }] = await Promise.all([
     import('@keyfall/sdk'),
     import('@keyfall/sdk/i18n'),
@@ -23,7 +24,11 @@ export const keyfallTranslators: Translators = async (catalogs) => {
     return Object.entries(texts).map(([key, value]) => ({ key, pattern, value }));
   });
   const domains = ['language', 'country'].map((name) => ({ name, ignoreCase: true }));
-  const translator = createTranslator(inMemory({ domains, entries }));
+  return createTranslator(inMemory({ domains, entries }));
+}
+
+export const keyfallTranslators: Translators = async (catalogs) => {
+  const translator = await keyfallTranslator(catalogs);
   return catalogs.map(({ locale }) => translator.for(locale));
 };
 

@@ -17,13 +17,14 @@ const CHECKED = 200;
 const CONSTANT = 'constant route';
 
 /** The time for each request, with the server as busy as it can be. */
-async function saturating(
+export async function saturating(
   port: number,
   requestAt: (index: number) => string,
   stop?: () => void,
+  burstCount = BURSTS,
 ): Promise<Trial> {
   const connections = await Promise.all(Array.from({ length: CONNECTIONS }, () => LeanConnection.open(port)));
-  const bursts = Array.from({ length: BURSTS }, (_, burst) =>
+  const bursts = Array.from({ length: burstCount }, (_, burst) =>
     Buffer.from(
       Array.from({ length: PIPELINED }, (_each, index) => requestAt(burst * PIPELINED + index)).join(''),
     ),
@@ -37,7 +38,7 @@ async function saturating(
           for (const burst of unsent) await connection.exchange(burst, PIPELINED);
         }),
       );
-      return [((performance.now() - start) * 1e6) / (BURSTS * PIPELINED)];
+      return [((performance.now() - start) * 1e6) / (burstCount * PIPELINED)];
     },
     async close() {
       for (const connection of connections) connection.close();
@@ -46,11 +47,23 @@ async function saturating(
   };
 }
 
+/** The header's value for a new token. */
+export async function authorize(socket: string): Promise<string> {
+  const { stdout } = await runCli(['token', 'create', randomUUID(), '--role', 'admin'], {
+    env: { KEYFALL_SOCKET: socket },
+  });
+  return `Bearer ${stdout.trim()}`;
+}
+
+/** Starts `plain-server`, with its own argument if given. */
+export async function startServer(...args: string[]): Promise<{ port: number; stop(): void }> {
+  const server = fork(new URL('./plain-server.js', import.meta.url), args, { execArgv: [] });
+  const [port] = await once(server, 'message');
+  return { port, stop: () => server.kill() };
+}
+
 async function resolving(seed: number, { socket, port, entries }: LoadedStore): Promise<Trial> {
-  const token = (
-    await runCli(['token', 'create', randomUUID()], { env: { KEYFALL_SOCKET: socket } })
-  ).stdout.trim();
-  const authorization = `Bearer ${token}`;
+  const authorization = await authorize(socket);
   const { queries, contexts, expected } = workloadOf(seed, entries);
   const pathAt = (index: number): string =>
     `/v1/namespaces/${NAMESPACE}/resolve?key=${queries.keys[index]}&${new URLSearchParams(contexts[queries.contexts[index]!])}`;
@@ -76,13 +89,8 @@ export const resolve: Case<Stores> = {
     'keyfall, small': (seed, { small }) => resolving(seed, small),
     'keyfall, large': (seed, { large }) => resolving(seed, large),
     [CONSTANT]: async () => {
-      const server = fork(new URL('./constant-server.js', import.meta.url), { execArgv: [] });
-      const [port] = await once(server, 'message');
-      return saturating(
-        port,
-        () => requestText('GET', '/constant'),
-        () => server.kill(),
-      );
+      const { port, stop } = await startServer();
+      return saturating(port, () => requestText('GET', '/constant'), stop);
     },
   },
   targets: { 'keyfall, small': NEAR_CONSTANT, 'keyfall, large': NEAR_CONSTANT },

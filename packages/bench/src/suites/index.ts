@@ -4,6 +4,8 @@ import { catalog } from './catalog.ts';
 import { core } from './core.ts';
 import { endurance } from './endurance.ts';
 import { http } from './http.ts';
+import { interfaces } from './interfaces.ts';
+import { load } from './load.ts';
 import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
 import { shapes } from './shapes.ts';
@@ -14,4 +16,13 @@ import { types } from './types.ts';
 /** These need no database, and run when no suite is named. */
 export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, shapes, core];
 
-export const suites: AnySuite[] = [...readSuites, operations, system, http, types, endurance];
+export const suites: AnySuite[] = [
+  ...readSuites,
+  operations,
+  system,
+  http,
+  interfaces,
+  load,
+  types,
+  endurance,
+];

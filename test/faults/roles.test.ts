@@ -132,4 +132,20 @@ describe.skipIf(!hasPostgres).concurrent('an agent', () => {
     expect([service.status, service.get('limit')]).toEqual(['live', 1]);
     await service.set('limit', 2);
   });
+
+  test('a write that a standby refuses just before its promotion goes through', async ({ scene, expect }) => {
+    const { directUrl, service } = await scene.running();
+    // A sequence outlasts the rollback, so only the first try meets the standby's error.
+    await psql(
+      directUrl,
+      `CREATE SEQUENCE tries;
+      CREATE FUNCTION refuse_once() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF nextval('public.tries') = 1 THEN RAISE read_only_sql_transaction; END IF;
+        RETURN NEW;
+      END $$;
+      CREATE TRIGGER refuse_once BEFORE INSERT ON keyfall.entries FOR EACH ROW EXECUTE FUNCTION refuse_once()`,
+    );
+    await service.set('new', 1);
+    expect([service.get('new'), await psql(directUrl, 'SELECT last_value FROM tries')]).toEqual([1, '2']);
+  });
 });

@@ -12,7 +12,7 @@ interface Bug {
   breaks: Guarantee;
   what: string;
   fault: FaultName;
-  /** Each text must occur exactly once in the package's built modules. */
+  /** Each text must occur in the package's built modules, and is replaced wherever it does. */
   patches: [packageName: 'sdk' | 'agent', text: string, replacement: string][];
 }
 
@@ -53,7 +53,7 @@ const BUGS: Bug[] = [
     breaks: 'Complete',
     what: 'a service that reconnects is not sent what it missed',
     fault: 'kill-in-delta',
-    patches: [['agent', 'this.outbox.send(encodeDelta(delta));', '']],
+    patches: [['agent', 'this.sink.delta(delta);', '']],
   },
   {
     breaks: 'Own writes',
@@ -62,14 +62,17 @@ const BUGS: Bug[] = [
     patches: [
       ['agent', 'follower.reach(head.revision)', 'Promise.resolve()'],
       ['agent', 'follower.hasPassed(head)', 'true'],
-      ['agent', 'await subscription?.reach(revision);', ';'],
+      ['agent', 'await subscription?.reach(revision)', 'true'],
     ],
   },
   {
     breaks: 'Own writes',
     what: "a write counts as visible once any history has its revision's number",
     fault: 'failover',
-    patches: [['agent', 'follower.hasPassed(head)', 'true']],
+    patches: [
+      ['agent', 'follower.hasPassed(head)', 'true'],
+      ['agent', 'return follower.gapCount === gapCount;', 'return true;'],
+    ],
   },
   {
     breaks: 'Once',
@@ -115,14 +118,13 @@ function copyProduct(): string {
 
 function patch(copy: string, [packageName, text, replacement]: Bug['patches'][number]): void {
   const folder = join(copy, 'packages', packageName, 'dist');
-  let count = 0;
+  let isFound = false;
   for (const name of readdirSync(folder).filter((each) => each.endsWith('.js'))) {
     const source = readFileSync(join(folder, name), 'utf8');
-    count += source.split(text).length - 1;
-    writeFileSync(join(folder, name), source.replace(text, replacement));
+    isFound ||= source.includes(text);
+    writeFileSync(join(folder, name), source.replaceAll(text, replacement));
   }
-  if (count !== 1)
-    throw new Error(`The built ${packageName} has "${text}" ${count} times. Update the patch.`);
+  if (!isFound) throw new Error(`The built ${packageName} does not have "${text}". Update the patch.`);
 }
 
 async function playWith(bug: Bug, seed: string): Promise<Outcome> {

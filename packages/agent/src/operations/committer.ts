@@ -55,6 +55,7 @@ interface Job extends WriteRequest {
   hasFreshView?: boolean;
   /** It shared a statement that failed, and now has to show whose fault that was. */
   goesAlone?: boolean;
+  wasRefusedAsReadOnly?: boolean;
 }
 
 /** Commits writes in their order of arrival, as many to a statement as are waiting. */
@@ -217,7 +218,12 @@ export class Committer {
         () => true,
         () => false,
       );
-      if (isReachable) this.fail(jobs[0]!, READ_ONLY_STATES.includes(sqlState) ? readOnly() : failure);
+      if (!isReachable) return;
+      const job = jobs[0]!;
+      if (!READ_ONLY_STATES.includes(sqlState)) this.fail(job, failure);
+      else if (job.wasRefusedAsReadOnly) this.fail(job, readOnly());
+      // A standby may have been promoted between the write and the feed's read.
+      else job.wasRefusedAsReadOnly = true;
     }
   }
 

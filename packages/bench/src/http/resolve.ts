@@ -2,11 +2,10 @@ import { equal } from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { runCli } from '../../../../test/support/agent.ts';
 import type { Case, Trial } from '../harness/suite.ts';
 import type { LoadedStore } from '../stores/fixture.ts';
 import { type Stores, workloadOf } from '../stores/standard.ts';
-import { NAMESPACE } from '../stores/store.ts';
+import { cli, NAMESPACE } from '../stores/store.ts';
 import { LeanConnection, requestText } from './client.ts';
 
 const CONNECTIONS = 16;
@@ -49,9 +48,7 @@ export async function saturating(
 
 /** The header's value for a new token. */
 export async function authorize(socket: string): Promise<string> {
-  const { stdout } = await runCli(['token', 'create', randomUUID(), '--role', 'admin'], {
-    env: { KEYFALL_SOCKET: socket },
-  });
+  const stdout = await cli({ socket }, 'token', 'create', randomUUID(), '--role', 'admin');
   return `Bearer ${stdout.trim()}`;
 }
 

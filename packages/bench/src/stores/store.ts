@@ -86,9 +86,10 @@ export function withNewStore(beside: Store, work: (store: Store) => Promise<void
   );
 }
 
-export async function cli({ socket }: Store, ...args: string[]): Promise<void> {
-  const { code, stderr } = await runCli(args, { env: { KEYFALL_SOCKET: socket } });
+export async function cli({ socket }: Pick<Store, 'socket'>, ...args: string[]): Promise<string> {
+  const { code, stdout, stderr } = await runCli(args, { env: { KEYFALL_SOCKET: socket } });
   equal(code, 0, `keyfall ${args[0]} failed: ${stderr}`);
+  return stdout;
 }
 
 /** Makes the writes that only the command line offers, without the time that it takes to start. */

@@ -1,5 +1,4 @@
 import type { Backend } from '../backends/backend.ts';
-import { entryOrNothing } from '../live/difference.ts';
 import type { ErrorListener, Hook } from '../live/hooks.ts';
 import type { LiveData } from '../live/live-data.ts';
 import type { Health, Status, StatusListener } from '../live/status.ts';
@@ -15,6 +14,7 @@ import { type MapBackedDomainResolver, parseQuery, type Resolver } from '../read
 import { type Explanation, explain } from '../read/explain.ts';
 import { fetchEntries } from '../read/fetch.ts';
 import { BoundView, type View, type ViewOptions } from '../read/view.ts';
+import { entryOrNothing } from '../replica/replica.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
 import {
   type BatchOperation,

@@ -1,15 +1,10 @@
-import type { Entry } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
 import type { Steps } from '../model/steps.ts';
-import type { Replica } from '../replica/replica.ts';
+import { entryOrNothing, type Replica } from '../replica/replica.ts';
 import { type EntryIndex, NO_ENTRY } from '../trie/layout.ts';
 import type { Transition } from './hooks.ts';
 
 const KEYS_PER_STEP = 256;
-
-export function entryOrNothing(replica: Replica, entry: EntryIndex, key?: string): Entry | undefined {
-  return entry === NO_ENTRY ? undefined : replica.publicEntry(entry, key);
-}
 
 /** An entry's value and expiry, which are all that a hook cares about. */
 export function contentOf({ records }: Replica, entry: EntryIndex): string | undefined {

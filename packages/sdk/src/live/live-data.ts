@@ -3,10 +3,10 @@ import { type Change, type Delta, type Entry, identityOf, type Position } from '
 import type { Glob } from '../model/glob.ts';
 import { runAtOnce, runInSlices, type Steps } from '../model/steps.ts';
 import { Lookup } from '../read/lookup.ts';
-import type { Replica } from '../replica/replica.ts';
+import { entryOrNothing, type Replica } from '../replica/replica.ts';
 import { copyReplica, type Snapshot } from '../replica/snapshot.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
-import { compareKey, compareReplicas, contentOf, entryOrNothing } from './difference.ts';
+import { compareKey, compareReplicas, contentOf } from './difference.ts';
 import { type ErrorListener, Hooks, type Transition } from './hooks.ts';
 
 /** Timers do not follow the wall clock, so a long wait is taken in parts. */

@@ -2,7 +2,7 @@ import { quote } from '../model/checks.ts';
 import { indexOfDomain } from '../model/domains.ts';
 import type { Entry } from '../model/entries.ts';
 import type { Json } from '../model/values.ts';
-import type { Replica } from '../replica/replica.ts';
+import { entryOrNothing, type Replica } from '../replica/replica.ts';
 import {
   CHANGE_SET_LANE,
   type EntryIndex,
@@ -71,7 +71,7 @@ export function explain(
     key,
     context,
     changeSets: [...new Set(read.changeSets)].sort(),
-    winner: winner === NO_ENTRY ? undefined : replica.publicEntry(winner, key),
+    winner: entryOrNothing(replica, winner, key),
     losers,
     unknownDomains: names.filter((name) => indexOfDomain(replica.domains, name) < 0),
   };

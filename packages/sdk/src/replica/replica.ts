@@ -231,3 +231,7 @@ export class Replica {
     this.totals.words[1]!--;
   }
 }
+
+export function entryOrNothing(replica: Replica, entry: EntryIndex, key?: string): Entry | undefined {
+  return entry === NO_ENTRY ? undefined : replica.publicEntry(entry, key);
+}

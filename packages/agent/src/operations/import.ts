@@ -47,6 +47,8 @@ export async function uploadPart(
   part: number,
   operations: unknown[],
 ): Promise<void> {
+  // Another agent may have changed the schemas a moment ago.
+  await syncPatiently(follower);
   checkWritable(follower);
   const domains = parseDomains(upload.domains);
   const entry = follower.catalog.get(upload.namespace);
@@ -85,8 +87,7 @@ export function uploadPage(
 
 /** Whatever the caller reads after this is at least as new as `position`. */
 export async function importBasis({ database, follower }: Services, namespace: string): Promise<ImportBasis> {
-  // One retry gets past a connection that broke while it was idle.
-  await follower.sync().catch(() => follower.sync());
+  await syncPatiently(follower);
   const { revision, revisionId } = follower.position;
   return { position: { revision, revisionId }, pages: await listPages(database, namespace) };
 }
@@ -113,6 +114,11 @@ export function mergeUpload(
     const isOutdated = error instanceof DatabaseError && error.sqlState === OUTDATED_STATE;
     throw isOutdated ? new KeyfallError('VERSION_CONFLICT', error.message) : error;
   });
+}
+
+/** One retry gets past a connection that broke while it was idle. */
+function syncPatiently(follower: Services['follower']): Promise<void> {
+  return follower.sync().catch(() => follower.sync());
 }
 
 function checkWritable({ problem, canWrite }: Services['follower']): void {

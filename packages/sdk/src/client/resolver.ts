@@ -15,7 +15,6 @@ import { type Explanation, explain } from '../read/explain.ts';
 import { fetchEntries } from '../read/fetch.ts';
 import { BoundView, type View, type ViewOptions } from '../read/view.ts';
 import { entryOrNothing } from '../replica/replica.ts';
-import { NO_ENTRY } from '../trie/layout.ts';
 import {
   type BatchOperation,
   checkEntryOptions,
@@ -99,10 +98,8 @@ export class KeyValueResolver {
   get(key: string, second?: unknown, third?: unknown): unknown {
     // biome-ignore lint/complexity/noArguments: a rest parameter could allocate
     const hasDefault = arguments.length > 2;
-    const { lookup } = this.data;
-    const entry = lookup.find(key, hasDefault ? third : second);
-    if (entry !== NO_ENTRY) return lookup.replica.records.valueAt(entry);
-    return hasDefault ? second : undefined;
+    const value = this.data.lookup.read(key, hasDefault ? third : second);
+    return value === undefined && hasDefault ? second : value;
   }
 
   getEntry(key: string, resolver?: Resolver): Entry | undefined {

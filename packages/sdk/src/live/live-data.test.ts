@@ -104,10 +104,7 @@ test('reads, held views and hooks agree with a plain scan after any deltas and r
         expect([...mirror].sort()).toEqual(entries.map((entry) => [idOf(entry), entry.value]).sort());
         for (const [at, each] of queries.entries()) {
           const expected = KEYS.map((name) => scan(DOMAINS, entries, name, each)?.value);
-          const found = KEYS.map((name) => lookup.find(name, resolverOf(each)));
-          expect(found.map((entry) => (entry ? replica.records.valueAt(entry) : undefined))).toEqual(
-            expected,
-          );
+          expect(KEYS.map((name) => lookup.read(name, resolverOf(each)))).toEqual(expected);
           expect(KEYS.map((name) => views[at].get(name))).toEqual(expected);
           const { winner, losers } = explain(replica, 'a', resolverOf(each));
           expect(winner?.value).toBe(expected[0]);
@@ -201,8 +198,7 @@ test('long-lived views and plain objects agree with a plain scan while entries a
     const entries = [...model.values()].filter((each) => each.key === name && each.value !== undefined);
     const expected = contexts.map((values) => scan(domains, entries, name, { values })?.value);
     expect(views.map((view) => view.get(name))).toEqual(expected);
-    const found = contexts.map((context) => data.lookup.find(name, { ...context }));
-    expect(found.map((each) => (each ? data.replica.records.valueAt(each) : undefined))).toEqual(expected);
+    expect(contexts.map((context) => data.lookup.read(name, { ...context }))).toEqual(expected);
     for (const view of views) for (const other of [...KEYS, ...KEYS]) view.get(other);
   }
   expect(views.every((view) => view.memo)).toBe(true);
@@ -216,8 +212,43 @@ test('values too many for a signature are still told apart', () => {
     data.replica.apply({ key: `k${n}`, slots: contextOf(n), json: '1' }, data.position);
   for (const n of [0, 1, 254, 255, 256, 257, 599]) {
     const matching = Array.from({ length: 600 }, (_, other) => other).filter((other) =>
-      data.lookup.find(`k${n}`, contextOf(other)),
+      data.lookup.read(`k${n}`, contextOf(other)),
     );
     expect(matching).toEqual([n]);
+  }
+});
+
+test.each([3, 6])('a default is the answer only when nothing else matches, with %i domains', (count) => {
+  // Over 32 values make ids share a mark, and over four domains make them share a word.
+  const names = Array.from({ length: count }, (_, index) => `d${index}`);
+  const domains = parseDomains(names);
+  const data = new LiveData(new Replica(domains), { revision: 0, revisionId: 0 }, expect.unreachable);
+  const value = fc.option(fc.noBias(fc.nat(69)).map(String), { nil: undefined, freq: 2 });
+  const anySlots = fc.record(Object.fromEntries(names.map((name) => [name, value])));
+  const drawn = fc
+    .sample(anySlots, { seed: count, numRuns: 400 })
+    .map((each) => JSON.parse(JSON.stringify(each)));
+  const model = new Map();
+  for (const [index, slots] of drawn.entries()) {
+    const key = `k${index % 40}`;
+    for (const entry of [
+      { key, slots: {}, value: -index },
+      { key, slots, value: index },
+    ]) {
+      model.set(key + patternId(domains, entry.slots), entry);
+      data.replica.apply(changeOf(entry), data.position);
+    }
+    const entries = [...model.values()].filter((each) => each.key === key);
+    for (const values of [
+      slots,
+      ...drawn.slice(index % 40, (index % 40) + 5),
+      ...entries.map((each) => each.slots),
+    ]) {
+      const expected = scan(domains, entries, key, { values }).value + 0;
+      expect([data.lookup.read(key, values), new BoundView(data, values).get(key)]).toEqual([
+        expected,
+        expected,
+      ]);
+    }
   }
 });

@@ -1,6 +1,6 @@
 import type { Domain } from '../model/domains.ts';
 import type { Replica } from '../replica/replica.ts';
-import { Query } from '../trie/layout.ts';
+import { MARK_WORDS, Query } from '../trie/layout.ts';
 import { checkResolver, type DomainResolver, NO_CHANGE_SETS, toChangeSetNames } from './domain-resolver.ts';
 
 const NOTHING_GIVEN = Object.freeze(Object.create(null));
@@ -30,12 +30,15 @@ export class Context {
     return this;
   }
 
-  bind({ paths, lists }: Replica, query: Query = new Query(paths.blankLanes)): Query {
+  bind({ paths }: Replica, query: Query = new Query(paths.blankLanes)): Query {
     const { dictionaries } = paths;
     const { values, changeSets } = this;
-    for (let index = 0; index < dictionaries.length; index++)
-      dictionaries[index]!.bind(values[index], query.lanes);
-    query.signature = lists.signatureOf(query.lanes);
+    const { lanes, marks } = query;
+    for (let word = 0; word < MARK_WORDS; word++) marks[word] = 0;
+    for (let index = 0; index < dictionaries.length; index++) {
+      const dictionary = dictionaries[index]!;
+      marks[index % MARK_WORDS]! |= dictionary.bind(dictionary.idOf(values[index]), lanes);
+    }
     query.ignored = this.ignored;
     query.changeSetCount = 0;
     for (let index = 0; index < changeSets.length; index++) {

@@ -1,8 +1,10 @@
 import { kindOf } from '../model/checks.ts';
 import { KeyfallError } from '../model/errors.ts';
+import type { Json } from '../model/values.ts';
 import type { Dictionary } from '../replica/dictionary.ts';
 import { UNLISTED } from '../replica/match-lists.ts';
 import type { Replica } from '../replica/replica.ts';
+import { NO_ID } from '../replica/string-table.ts';
 import { type EntryIndex, NO_ENTRY, Query } from '../trie/layout.ts';
 import { bestMatch } from '../trie/walk.ts';
 import { Context } from './context.ts';
@@ -19,10 +21,14 @@ function notAKey(key: unknown): KeyfallError {
 
 /** The entry that the rule picks. */
 export function resolve(replica: Replica, keyId: number, query: Query): EntryIndex {
-  const listed = replica.lists.match(keyId, query.signature);
-  if (listed === UNLISTED) replica.list(keyId);
+  const listed = replica.lists.match(keyId, replica.lists.signatureOf(query.lanes));
+  if (listed === UNLISTED) replica.unfold(keyId);
   const entry = listed < 0 || query.changeSetCount > 0 ? walk(replica, keyId, query) : listed;
   return entry !== NO_ENTRY || query.ignored === 0 ? entry : resolveIgnoring(replica, keyId, query);
+}
+
+export function valueOrNothing({ records }: Replica, entry: EntryIndex): Json | undefined {
+  return entry === NO_ENTRY ? undefined : records.valueAt(entry);
 }
 
 function walk(replica: Replica, keyId: number, query: Query): EntryIndex {
@@ -45,7 +51,6 @@ export class Lookup {
   private readonly third: Dictionary | undefined;
   private readonly fourth: Dictionary | undefined;
   private readonly query: Query;
-  private readonly plainContext: Context;
   /** Taken while a resolver runs, because that resolver may itself call `get`. */
   private idleContext: Context | undefined;
 
@@ -55,50 +60,64 @@ export class Lookup {
     this.isCompact = blankLanes.length === dictionaries.length && dictionaries.length <= 4;
     [this.first, this.second, this.third, this.fourth] = dictionaries;
     this.query = new Query(blankLanes);
-    this.plainContext = new Context(replica.domains);
     this.idleContext = new Context(replica.domains);
   }
 
   /**
-   * The usual case is written out, which makes it a third faster (`lookup` benchmarks): the values stay in
-   * registers, and V8 reads a property quickly from a place in the code that sees only one name.
+   * The best match's value. The usual case is written out, which makes it a third faster (`lookup` benchmarks):
+   * the values stay in registers, and V8 reads a property quickly from a place in the code that sees only one name.
    */
-  find(key: string, resolver: unknown): EntryIndex {
+  read(key: string, resolver: unknown): Json | undefined {
     const source = resolver as Record<string, unknown>;
-    if (!this.isCompact || source?.constructor !== Object || source.getDomainValue !== undefined) {
-      return this.findInGeneral(key, resolver);
-    }
     const { first, second, third, fourth, replica } = this;
+    if (!this.isCompact || source?.constructor !== Object || source.getDomainValue !== undefined)
+      return this.readInGeneral(key, resolver);
     const a = first && source[first.name];
     const b = second && source[second.name];
     const c = third && source[third.name];
     const d = fourth && source[fourth.name];
-    const { lists } = replica;
-    let signature = 0;
-    if (first) signature |= lists.field(first.lastLane, first.idOf(a));
-    if (second) signature |= lists.field(second.lastLane, second.idOf(b));
-    if (third) signature |= lists.field(third.lastLane, third.idOf(c));
-    if (fourth) signature |= lists.field(fourth.lastLane, fourth.idOf(d));
+    // The key goes first, so that its cache misses pass while the values are looked up.
     const keyId = keyIdOf(replica, key);
-    const entry = lists.match(keyId, signature);
-    return entry >= 0 ? entry : this.findUnlisted(keyId, a, b, c, d);
+    const idA = first ? first.idOf(a) : NO_ID;
+    const idB = second ? second.idOf(b) : NO_ID;
+    const idC = third ? third.idOf(c) : NO_ID;
+    const idD = fourth ? fourth.idOf(d) : NO_ID;
+    const screened = replica.screens.pass(keyId, 1 << idA, 1 << idB, 1 << idC, 1 << idD);
+    return screened !== undefined ? screened : this.match(keyId, idA, idB, idC, idD);
   }
 
-  private findUnlisted(keyId: number, a: unknown, b: unknown, c: unknown, d: unknown): EntryIndex {
-    const { values } = this.plainContext;
-    values[0] = a;
-    values[1] = b;
-    values[2] = c;
-    values[3] = d;
-    return resolve(this.replica, keyId, this.plainContext.bind(this.replica, this.query));
+  find(key: string, resolver: unknown): EntryIndex {
+    const query = this.bind(resolver);
+    return resolve(this.replica, keyIdOf(this.replica, key), query);
   }
 
-  private findInGeneral(key: string, resolver: unknown): EntryIndex {
+  private readInGeneral(key: string, resolver: unknown): Json | undefined {
     const { replica } = this;
-    const context = this.idleContext ?? new Context(replica.domains);
+    const query = this.bind(resolver);
+    const keyId = keyIdOf(replica, key);
+    const { marks, changeSetCount } = query;
+    const screened =
+      changeSetCount === 0 ? replica.screens.pass(keyId, marks[0], marks[1], marks[2], marks[3]) : undefined;
+    return screened !== undefined ? screened : valueOrNothing(replica, resolve(replica, keyId, query));
+  }
+
+  private bind(resolver: unknown): Query {
+    const context = this.idleContext ?? new Context(this.replica.domains);
     this.idleContext = undefined;
     context.read(resolver);
     this.idleContext = context;
-    return resolve(replica, keyIdOf(replica, key), context.bind(replica, this.query));
+    return context.bind(this.replica, this.query);
+  }
+
+  private match(keyId: number, idA: number, idB: number, idC: number, idD: number): Json | undefined {
+    const { first, second, third, fourth, replica, query } = this;
+    const { lanes } = query;
+    if (first) first.bind(idA, lanes);
+    if (second) second.bind(idB, lanes);
+    if (third) third.bind(idC, lanes);
+    if (fourth) fourth.bind(idD, lanes);
+    query.ignored = 0;
+    query.changeSetCount = 0;
+    return valueOrNothing(replica, resolve(replica, keyId, query));
   }
 }

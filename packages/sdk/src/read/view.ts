@@ -1,12 +1,12 @@
 import { checkOptions } from '../model/checks.ts';
 import { EVERY_KEY, parseGlob } from '../model/glob.ts';
 import type { Json } from '../model/values.ts';
-import { UNLISTED } from '../replica/match-lists.ts';
+import type { Memo } from '../replica/memos.ts';
 import type { Replica } from '../replica/replica.ts';
 import { NO_ENTRY, type Query } from '../trie/layout.ts';
 import { Context } from './context.ts';
 import { toChangeSetNames } from './domain-resolver.ts';
-import { keyIdOf, resolve } from './lookup.ts';
+import { keyIdOf, resolve, valueOrNothing } from './lookup.ts';
 
 export interface ViewOptions {
   /** Active beside those that the resolver names. */
@@ -37,11 +37,16 @@ const READS_TO_EARN_MEMO = 256;
 
 export class BoundView implements View {
   private readonly source: { readonly replica: Replica };
-  /** The edition in which a match list and this signature give the whole answer. */
-  private listEdition = NO_EDITION;
+  /** The edition in which screens, lists and memos give the whole answer. */
+  private shortcutEdition = NO_EDITION;
+  private memo: Memo | undefined = undefined;
+  /** The query's marks. As fields, they spare each read a cache miss. */
+  private first = 0;
+  private second = 0;
+  private third = 0;
+  private fourth = 0;
   private signature = 0;
-  private memo: Int32Array | undefined = undefined;
-  private reads = 0;
+  private listReads = 0;
   private edition = NO_EDITION;
   private query: Query;
   private readonly context: Context;
@@ -56,13 +61,17 @@ export class BoundView implements View {
   get(key: string, defaultValue?: unknown): unknown {
     const { replica } = this.source;
     const keyId = keyIdOf(replica, key);
-    let entry = UNLISTED;
-    if (this.listEdition === replica.paths.edition) {
-      const { memo, signature } = this;
-      entry = memo ? replica.lists.recall(memo, keyId, signature) : this.match(replica, keyId);
+    let value: Json | undefined;
+    if (this.shortcutEdition === replica.paths.edition) {
+      const { memo } = this;
+      value = memo
+        ? memo[keyId]
+        : replica.screens.pass(keyId, this.first, this.second, this.third, this.fourth);
+      if (value === undefined) value = this.match(replica, keyId);
+    } else {
+      value = this.resolve(replica, keyId);
     }
-    if (entry < 0) entry = resolve(replica, keyId, this.queryFor(replica));
-    return entry === NO_ENTRY ? defaultValue : replica.records.valueAt(entry);
+    return value === undefined ? defaultValue : value;
   }
 
   all(glob?: string): Map<string, Json> {
@@ -77,11 +86,21 @@ export class BoundView implements View {
     return new Map(found);
   }
 
-  private match({ lists, keys }: Replica, keyId: number): number {
-    if (this.reads < READS_TO_EARN_MEMO && ++this.reads === READS_TO_EARN_MEMO) {
-      this.memo = lists.memoFor(this.signature, keys.highestId);
+  private match(replica: Replica, keyId: number): Json | undefined {
+    const entry = replica.lists.match(keyId, this.signature);
+    if (entry < 0) return this.resolve(replica, keyId);
+    const value = valueOrNothing(replica, entry);
+    const { memo } = this;
+    if (memo) {
+      if (keyId < memo.length) memo[keyId] = value;
+    } else if (this.listReads < READS_TO_EARN_MEMO && ++this.listReads === READS_TO_EARN_MEMO) {
+      this.memo = replica.memos.memoFor(this.signature, replica.keys.highestId);
     }
-    return lists.match(keyId, this.signature);
+    return value;
+  }
+
+  private resolve(replica: Replica, keyId: number): Json | undefined {
+    return valueOrNothing(replica, resolve(replica, keyId, this.queryFor(replica)));
   }
 
   /** An id from another edition may by now be another tenant's. */
@@ -94,10 +113,11 @@ export class BoundView implements View {
     if (this.context.domains !== replica.domains) this.context.realign(replica.domains);
     const query = this.context.bind(replica);
     this.edition = replica.paths.edition;
-    this.listEdition = query.changeSetCount === 0 && query.ignored === 0 ? this.edition : NO_EDITION;
-    this.signature = query.signature;
+    this.shortcutEdition = query.changeSetCount === 0 && query.ignored === 0 ? this.edition : NO_EDITION;
+    this.signature = replica.lists.signatureOf(query.lanes);
+    [this.first, this.second, this.third, this.fourth] = query.marks;
     this.memo = undefined;
-    this.reads = 0;
+    this.listReads = 0;
     return query;
   }
 }

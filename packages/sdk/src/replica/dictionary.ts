@@ -47,12 +47,11 @@ export class Dictionary {
     return id !== undefined ? id : this.idOfOther(value);
   }
 
-  /** Writes the tests that a query's value passes into this domain's lanes. */
-  bind(value: unknown, lanes: number[]): void {
-    const id = this.idOf(value);
+  /** Writes the tests that a query's value passes into this domain's lanes, and returns their marks. */
+  bind(id: number, lanes: number[]): number {
     const lane = this.lastLane;
     lanes[lane] = (id << LANE_BITS) | lane;
-    if (lane !== this.firstLane) this.bindAncestors(id, lanes);
+    return lane === this.firstLane ? 1 << id : this.bindAncestors(id, lanes);
   }
 
   /** The test for a stored value, or 0 if no pattern has it. */
@@ -84,12 +83,17 @@ export class Dictionary {
     return this.lineages.get(id)?.[0] ?? (id << LANE_BITS) | this.lastLane;
   }
 
-  private bindAncestors(id: number, lanes: number[]): void {
+  private bindAncestors(id: number, lanes: number[]): number {
     for (let lane = this.firstLane; lane < this.lastLane; lane++) lanes[lane] = lane;
     const lineage = this.lineages.get(id);
-    if (lineage === undefined) return;
+    let marks = 1 << id;
+    if (lineage === undefined) return marks;
     const ownLane = this.lastLane + 1 - lineage.length;
-    for (let index = 0; index < lineage.length; index++) lanes[ownLane + index] = lineage[index]!;
+    for (let index = 0; index < lineage.length; index++) {
+      lanes[ownLane + index] = lineage[index]!;
+      marks |= 1 << (lineage[index]! >> LANE_BITS);
+    }
+    return marks;
   }
 
   /** Anything else that a request can hold, such as a repeated query parameter, counts as not given. */

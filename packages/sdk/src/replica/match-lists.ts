@@ -14,17 +14,11 @@ import { NO_ID } from './string-table.ts';
  *
  * Where many patterns have only the last lane, as translations have only a language, the list ends
  * with [ 0, 0, -size ] and an entry for each id of that lane.
- *
- * Views that live long, such as one for each locale, also share a memo for their signature: the
- * answer for each key id, plus one, or 0 until it is known. Reading it takes no branch at all.
  */
 const ROW = 3;
 const MAX_ROWS = 24;
 const MIN_INDEXED_PATTERNS = 8;
 const MAX_INDEXED_BITS = 8;
-/** Memos only pay while they stay in the processor's nearer caches, and a change to a key visits each. */
-const MAX_MEMO_WORDS = 2 ** 18;
-const MAX_MEMOS = 64;
 /** A key with more entries than this cannot have a list. */
 export const MAX_LISTED_ENTRIES: number = MAX_ROWS + 2 ** MAX_INDEXED_BITS;
 
@@ -46,23 +40,14 @@ export class MatchLists {
   private lists!: Section;
   /** By key id: where its list starts, 0 if it has none yet, or `UNLISTABLE`. */
   private starts!: Section;
-  private readonly memos = new Map<number, Int32Array>();
-  private memoWords = 0;
-  private hasTooManyViews = false;
-  private readonly voidQueries: () => void;
 
-  /** `voidQueries` is called when signatures and memos that were handed out no longer hold. */
-  constructor(voidQueries: () => void) {
-    this.voidQueries = voidQueries;
-  }
-
-  /** Gives each lane the bits that its highest id needs, as far as they go round. All lists go if that changes. */
-  fit(highestIds: readonly number[]): void {
+  /** Gives each lane the bits that its highest id needs, as far as they go round. Says whether that voided all lists. */
+  fit(highestIds: readonly number[]): boolean {
     const widths = highestIds.map((id) => 32 - Math.clz32(id));
     for (let excess = widths.reduce((sum, width) => sum + width, 0) - 32; excess > 0; excess--) {
       widths[widths.indexOf(Math.max(...widths))]!--;
     }
-    if (this.arena && widths.every((width, lane) => width === this.widths[lane])) return;
+    if (this.arena && widths.every((width, lane) => width === this.widths[lane])) return false;
     const memory = new Memory();
     this.widths = widths;
     this.shifts = widths.map((_, lane) => widths.slice(lane + 1).reduce((sum, width) => sum + width, 0));
@@ -70,7 +55,7 @@ export class MatchLists {
     this.arena = new Arena(memory);
     this.lists = this.arena.section;
     this.starts = memory.claim(1);
-    this.dropMemos();
+    return true;
   }
 
   /** An id too wide for its field counts as none, since no listed pattern has it. */
@@ -97,27 +82,6 @@ export class MatchLists {
     return entry >= 0 ? entry : words[row + ROW + (signature & this.lastLaneMask)]!;
   }
 
-  /** Once there are too many long-lived views for all to have one, none has. */
-  memoFor(signature: number, highestKeyId: number): Int32Array | undefined {
-    if (this.hasTooManyViews || this.memos.has(signature)) return this.memos.get(signature);
-    const size = highestKeyId + (highestKeyId >> 3) + 64;
-    this.memoWords += size;
-    this.hasTooManyViews = this.memos.size === MAX_MEMOS || this.memoWords > MAX_MEMO_WORDS;
-    if (this.hasTooManyViews) this.dropMemos();
-    else this.memos.set(signature, new Int32Array(size));
-    return this.memos.get(signature);
-  }
-
-  /** Like `match`, but looks in a memo first. */
-  recall(memo: Int32Array, keyId: number, signature: number): number {
-    if (keyId >= memo.length) return this.match(keyId, signature);
-    const known = memo[keyId]!;
-    if (known !== 0) return known - 1;
-    const entry = this.match(keyId, signature);
-    if (entry >= 0) memo[keyId] = entry + 1;
-    return entry;
-  }
-
   /** Takes a key's live patterns in order of precedence, or nothing if they are too many. */
   build(keyId: number, patterns: readonly ListedPattern[] | undefined): void {
     const list = patterns && this.unfold(patterns);
@@ -132,17 +96,10 @@ export class MatchLists {
     const start = this.starts.words[keyId]!;
     this.starts.words[keyId] = 0;
     if (start <= 0) return;
-    for (const memo of this.memos.values()) if (keyId < memo.length) memo[keyId] = 0;
     const { words } = this.lists;
     let last = start;
     while (words[last] !== 0) last += ROW;
     this.arena.free(start, last + ROW - start + Math.max(0, -words[last + 2]!));
-  }
-
-  private dropMemos(): void {
-    this.memos.clear();
-    this.memoWords = 0;
-    this.voidQueries();
   }
 
   private unfold(patterns: readonly ListedPattern[]): number[] | undefined {

@@ -2,7 +2,7 @@ import type { Domain } from '../model/domains.ts';
 import type { EntryAddress } from '../model/entries.ts';
 import { slotOf } from '../model/patterns.ts';
 import type { Arena } from '../trie/arena.ts';
-import { CHANGE_SET_LANE, LANE_BITS, LANE_MASK, type Test } from '../trie/layout.ts';
+import { CHANGE_SET_LANE, LANE_BITS, LANE_MASK, MARK_WORDS, type Marks, type Test } from '../trie/layout.ts';
 import type { Memory } from '../trie/memory.ts';
 import { Dictionary } from './dictionary.ts';
 import { StringTable } from './string-table.ts';
@@ -46,6 +46,17 @@ export class Paths {
   /** By lane. */
   highestIds(): number[] {
     return this.domainIndexByLane.map((index) => this.dictionaries[index]!.values.highestId);
+  }
+
+  /** Each path marks its test in the domain with the most values, which the fewest queries are likely to pass. */
+  marksOf(paths: readonly Test[][]): Marks {
+    const marks: Marks = [0, 0, 0, 0];
+    const valueCount = (test: Test): number => this.dictionaryOf(test).values.count;
+    for (const path of paths) {
+      const rarest = path.reduce((best, test) => (valueCount(test) > valueCount(best) ? test : best));
+      marks[this.domainIndexByLane[rarest & LANE_MASK]! % MARK_WORDS]! |= 1 << (rarest >> LANE_BITS);
+    }
+    return marks;
   }
 
   /** The address's path, or nothing if it has a value that no entry has. */

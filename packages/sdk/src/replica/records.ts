@@ -5,40 +5,42 @@ import type { EntryIndex, Test } from '../trie/layout.ts';
 import type { Memory, Section } from '../trie/memory.ts';
 
 /*
- * directory   [ length, free index ] then each entry's record, or the next free index
- * record      key id, JSON bytes, revision id      32 bits each
- *             revision                             48 bits
- *             path length, has extras               8 bits each
- *             path                                 32 bits a test
- *             expires at, based on                 48 bits each, only with extras
- *             JSON                                 UTF-8
+ * directory   [ length, free index, newest stamp ] then each entry's record, or the next free index
+ * record      key id, stamp                                      32 bits each
+ *             JSON bytes << 8 | path length << 1 | has extras
+ *             path                                               32 bits a test
+ *             expires at, based on                               48 bits each, only with extras
+ *             JSON                                               UTF-8
+ * stamp       [ references, revision id, revision (48 bits) ]    shared by the records of one write
  */
 const FREE = 1;
-const KEY_WORD = 0;
-const JSON_LENGTH_WORD = 1;
-const REVISION_ID_WORD = 2;
-const REVISION_BYTE = 12;
-const PATH_LENGTH_BYTE = 18;
-const HAS_EXTRAS_BYTE = 19;
-const HEADER_WORDS = 5;
+const NEWEST_STAMP = 2;
+const KEY = 0;
+const STAMP = 1;
+const SIZES = 2;
+const HEADER_WORDS = 3;
 const EXTRAS_WORDS = 3;
+const REFERENCES = 0;
+const REVISION_ID = 1;
+const REVISION = 2;
+const STAMP_WORDS = 4;
 const WIDE = 6;
+const PAGE_BITS = 8;
+const PAGE_SIZE = 1 << PAGE_BITS;
 
 /** What hangs off an entry's index. A value stays bytes until somebody reads it. */
 export class Records {
-  /** By entry index. */
-  readonly decoded: (Json | undefined)[];
+  /** By entry index, in pages, so that entries which nobody reads take no room here. */
+  private readonly decoded: ((Json | undefined)[] | undefined)[];
   private readonly directory: Section;
   private readonly arena: Arena;
   private readonly data: Section;
 
   constructor(memory: Memory, arena: Arena) {
-    this.directory = memory.claim(2);
+    this.directory = memory.claim(NEWEST_STAMP + 1);
     this.arena = arena;
     this.data = arena.section;
-    this.decoded = new Array(this.directory.words.length);
-    // An array that only ever held numbers would unbox them, and each read would allocate.
-    this.decoded[0] = null;
+    this.decoded = new Array((this.directory.length >> PAGE_BITS) + 1).fill(undefined);
   }
 
   add(keyId: number, path: readonly Test[], change: Change, json: string, position: Position): EntryIndex {
@@ -46,14 +48,12 @@ export class Records {
     const hasExtras = expiresAt !== 0 || basedOn !== 0;
     const jsonLength = Buffer.byteLength(json);
     const jsonWord = HEADER_WORDS + path.length + (hasExtras ? EXTRAS_WORDS : 0);
+    const stamp = this.retainStamp(position);
     const record = this.arena.allocate(jsonWord + wordsFor(jsonLength));
     const { words, bytes } = this.data;
-    words[record + KEY_WORD] = keyId;
-    words[record + JSON_LENGTH_WORD] = jsonLength;
-    words[record + REVISION_ID_WORD] = position.revisionId;
-    bytes.writeUIntLE(position.revision, 4 * record + REVISION_BYTE, WIDE);
-    bytes[4 * record + PATH_LENGTH_BYTE] = path.length;
-    bytes[4 * record + HAS_EXTRAS_BYTE] = Number(hasExtras);
+    words[record + KEY] = keyId;
+    words[record + STAMP] = stamp;
+    words[record + SIZES] = (jsonLength << 8) | (path.length << 1) | Number(hasExtras);
     for (let index = 0; index < path.length; index++) words[record + HEADER_WORDS + index] = path[index]!;
     if (hasExtras) {
       const extras = 4 * (record + HEADER_WORDS + path.length);
@@ -67,41 +67,38 @@ export class Records {
     this.directory.extendTo(entry + 1);
     if (reused) this.directory.words[FREE] = this.directory.words[entry]!;
     this.directory.words[entry] = record;
-    // Growing it without gaps keeps V8 from turning the array into a dictionary.
-    while (this.decoded.length <= entry) this.decoded.push(undefined);
+    if (entry >> PAGE_BITS === this.decoded.length) this.decoded.push(undefined);
     return entry;
   }
 
   remove(entry: EntryIndex): void {
     const record = this.recordOf(entry);
-    const end = this.jsonWordOf(record) + wordsFor(this.data.words[record + JSON_LENGTH_WORD]!);
-    this.arena.free(record, end - record);
+    this.releaseStamp(this.data.words[record + STAMP]!);
+    this.arena.free(record, this.jsonWordOf(record) + wordsFor(this.jsonLengthOf(record)) - record);
     this.directory.words[entry] = this.directory.words[FREE]!;
     this.directory.words[FREE] = entry;
-    this.decoded[entry] = undefined;
+    const page = this.decoded[entry >> PAGE_BITS];
+    if (page) page[entry & (PAGE_SIZE - 1)] = undefined;
   }
 
   valueAt(entry: EntryIndex): Json {
-    const value = this.decoded[entry];
+    const value = this.decoded[entry >> PAGE_BITS]?.[entry & (PAGE_SIZE - 1)];
     return value !== undefined ? value : this.decode(entry);
   }
 
   jsonOf(entry: EntryIndex): string {
     const record = this.recordOf(entry);
     const start = 4 * this.jsonWordOf(record);
-    return this.data.bytes.toString('utf8', start, start + this.data.words[record + JSON_LENGTH_WORD]!);
+    return this.data.bytes.toString('utf8', start, start + this.jsonLengthOf(record));
   }
 
   keyIdOf(entry: EntryIndex): number {
-    return this.data.words[this.recordOf(entry) + KEY_WORD]!;
+    return this.data.words[this.recordOf(entry) + KEY]!;
   }
 
   positionOf(entry: EntryIndex): Position {
-    const record = this.recordOf(entry);
-    return {
-      revision: this.data.bytes.readUIntLE(4 * record + REVISION_BYTE, WIDE),
-      revisionId: this.data.words[record + REVISION_ID_WORD]! >>> 0,
-    };
+    const stamp = this.data.words[this.recordOf(entry) + STAMP]!;
+    return { revision: this.revisionOf(stamp), revisionId: this.revisionIdOf(stamp) };
   }
 
   pathOf(entry: EntryIndex): Test[] {
@@ -128,8 +125,37 @@ export class Records {
 
   private decode(entry: EntryIndex): Json {
     const value = decodeValue(this.jsonOf(entry));
-    this.decoded[entry] = value;
+    // An array that only ever held numbers would unbox them, and each read would allocate.
+    this.decoded[entry >> PAGE_BITS] ??= new Array(PAGE_SIZE).fill(undefined);
+    this.decoded[entry >> PAGE_BITS]![entry & (PAGE_SIZE - 1)] = value;
     return value;
+  }
+
+  private retainStamp({ revision, revisionId }: Position): number {
+    let stamp = this.directory.words[NEWEST_STAMP]!;
+    if (stamp === 0 || this.revisionIdOf(stamp) !== revisionId || this.revisionOf(stamp) !== revision) {
+      stamp = this.arena.allocate(STAMP_WORDS);
+      this.data.words[stamp + REFERENCES] = 0;
+      this.data.words[stamp + REVISION_ID] = revisionId;
+      this.data.bytes.writeUIntLE(revision, 4 * (stamp + REVISION), WIDE);
+      this.directory.words[NEWEST_STAMP] = stamp;
+    }
+    this.data.words[stamp + REFERENCES]!++;
+    return stamp;
+  }
+
+  private releaseStamp(stamp: number): void {
+    if (--this.data.words[stamp + REFERENCES]! > 0) return;
+    this.arena.free(stamp, STAMP_WORDS);
+    if (this.directory.words[NEWEST_STAMP] === stamp) this.directory.words[NEWEST_STAMP] = 0;
+  }
+
+  private revisionOf(stamp: number): number {
+    return this.data.bytes.readUIntLE(4 * (stamp + REVISION), WIDE);
+  }
+
+  private revisionIdOf(stamp: number): number {
+    return this.data.words[stamp + REVISION_ID]! >>> 0;
   }
 
   private recordOf(entry: EntryIndex): number {
@@ -137,16 +163,23 @@ export class Records {
   }
 
   private pathEndOf(record: number): number {
-    return record + HEADER_WORDS + this.data.bytes[4 * record + PATH_LENGTH_BYTE]!;
+    return record + HEADER_WORDS + ((this.data.words[record + SIZES]! & 0xff) >> 1);
+  }
+
+  private hasExtras(record: number): boolean {
+    return (this.data.words[record + SIZES]! & 1) === 1;
   }
 
   private jsonWordOf(record: number): number {
-    return this.pathEndOf(record) + this.data.bytes[4 * record + HAS_EXTRAS_BYTE]! * EXTRAS_WORDS;
+    return this.pathEndOf(record) + (this.hasExtras(record) ? EXTRAS_WORDS : 0);
+  }
+
+  private jsonLengthOf(record: number): number {
+    return this.data.words[record + SIZES]! >>> 8;
   }
 
   private extraOf(entry: EntryIndex, offset: number): number {
     const record = this.recordOf(entry);
-    if (this.data.bytes[4 * record + HAS_EXTRAS_BYTE] === 0) return 0;
-    return this.data.bytes.readUIntLE(4 * this.pathEndOf(record) + offset, WIDE);
+    return this.hasExtras(record) ? this.data.bytes.readUIntLE(4 * this.pathEndOf(record) + offset, WIDE) : 0;
   }
 }

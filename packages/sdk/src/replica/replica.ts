@@ -23,9 +23,11 @@ import { Memory, type Section } from '../trie/memory.ts';
 import { assign, copyTrie } from '../trie/patch.ts';
 import { collect, type EdgeChoice, entryAt } from '../trie/walk.ts';
 import { MAX_LISTED_ENTRIES, MatchLists } from './match-lists.ts';
+import { Memos } from './memos.ts';
 import { OrderedIds } from './ordered-ids.ts';
 import { Paths } from './paths.ts';
 import { Records } from './records.ts';
+import { Screens } from './screens.ts';
 import { NO_ID, StringTable } from './string-table.ts';
 
 const EVERY_EDGE: EdgeChoice = () => 'all';
@@ -43,7 +45,10 @@ export class Replica {
   readonly nodes: Section;
   readonly paths: Paths;
   readonly records: Records;
-  readonly lists: MatchLists;
+  /** These three stand in front of the tries. Reads fill them, and they are no part of a snapshot. */
+  readonly screens: Screens = new Screens();
+  readonly lists: MatchLists = new MatchLists();
+  readonly memos: Memos = new Memos(() => this.paths.startEdition());
   private readonly nodeArena: Arena;
   private readonly totals: Section;
   private readonly keyOrder: OrderedIds;
@@ -62,7 +67,6 @@ export class Replica {
     this.nodeArena = new Arena(memory);
     this.nodes = this.nodeArena.section;
     this.paths = new Paths(domains, memory, texts);
-    this.lists = new MatchLists(() => this.paths.startEdition());
     this.lists.fit(this.paths.highestIds());
     this.totals = memory.claim(2);
     this.keyOrder = new OrderedIds(memory, (a, b) => keys.compare(a, b));
@@ -91,8 +95,8 @@ export class Replica {
     }
     const { edition } = this.paths;
     const path = this.paths.retain(change);
-    if (this.paths.edition !== edition) this.lists.fit(this.paths.highestIds());
-    this.lists.drop(keyId);
+    if (this.paths.edition !== edition && this.lists.fit(this.paths.highestIds())) this.memos.clear();
+    this.dropShortcuts(keyId);
     const root = this.rootOf(keyId);
     const replaced = entryAt(this.nodes.words, root, path);
     const entry = this.records.add(keyId, path, change, change.json, position);
@@ -112,14 +116,17 @@ export class Replica {
     this.nodes.adopt(packed.section.words);
   }
 
-  /** Unfolds a key's trie into its match list. */
-  list(keyId: number): void {
+  /** Unfolds a key's trie into its match list and its screen. */
+  unfold(keyId: number): void {
     const isNarrow = this.keys.referencesTo(keyId) <= MAX_LISTED_ENTRIES;
-    const entries = isNarrow ? this.entriesOf(keyId, LIVE_EDGES) : undefined;
-    this.lists.build(
-      keyId,
-      entries?.map((entry) => ({ entry, path: this.records.pathOf(entry) })),
-    );
+    const patterns = isNarrow
+      ? this.entriesOf(keyId, LIVE_EDGES).map((entry) => ({ entry, path: this.records.pathOf(entry) }))
+      : undefined;
+    this.lists.build(keyId, patterns);
+    const last = patterns?.at(-1);
+    if (last?.path.length !== 0) return;
+    const marks = this.paths.marksOf(patterns!.slice(0, -1).map(({ path }) => path));
+    this.screens.set(keyId, marks, this.records.valueAt(last.entry));
   }
 
   rootOf(keyId: number): Target {
@@ -216,8 +223,14 @@ export class Replica {
     const keyId = this.records.keyIdOf(entry);
     const path = this.records.pathOf(entry);
     this.roots.words[keyId] = assign(this.nodeArena, this.rootOf(keyId), path, NO_ENTRY);
-    this.lists.drop(keyId);
+    this.dropShortcuts(keyId);
     this.discard(entry, keyId, path);
+  }
+
+  private dropShortcuts(keyId: number): void {
+    this.screens.drop(keyId);
+    this.lists.drop(keyId);
+    this.memos.drop(keyId);
   }
 
   /** Frees what an entry held, once the trie no longer leads to it. */

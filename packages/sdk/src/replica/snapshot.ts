@@ -123,7 +123,7 @@ export class SnapshotLoader {
     if (length === undefined || length !== this.firstWord[0])
       throw corrupt('a section is not as long as announced');
     // With room to spare, the first deltas do not copy the section.
-    const words = new Int32Array(length + (length >> 4) + 64);
+    const words = new Int32Array(length + (length >> 6) + 1024);
     words[0] = length;
     this.sections.push(words);
     this.unfilled = new Uint8Array(words.buffer, 4, 4 * (length - 1));

@@ -29,12 +29,16 @@ export type Target = number;
 export type EntryIndex = number;
 export const NO_ENTRY = 0;
 
+/** A set of domain values, in which each is bit (value id % 32) of word (domain index % 4). */
+export type Marks = [number, number, number, number];
+export const MARK_WORDS = 4;
+
 /** A resolver's values, as the integers of one replica. */
 export class Query {
   /** The test that passes in each lane. */
   readonly lanes: number[];
-  /** The lanes packed into one word, for match lists. */
-  signature = 0;
+  /** Its values, as screens see them. */
+  readonly marks: Marks = [0, 0, 0, 0];
   /** One bit for each ignored domain. */
   ignored = 0;
   changeSetCount = 0;

@@ -91,6 +91,7 @@ export { captureContext } from './read/view.ts';
 export { Replica } from './replica/replica.ts';
 export { bytesIn, loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
 export type { Query } from './trie/layout.ts';
+export { Memory } from './trie/memory.ts';
 export { withDomainsAdded } from './write/domain-edits.ts';
 export {
   type CheckedWrite,

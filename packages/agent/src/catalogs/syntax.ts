@@ -1,4 +1,4 @@
-import type { Syntax } from '@keyfall/sdk/internal';
+import type { Json, Syntax } from '@keyfall/sdk/internal';
 import type { Section } from './formats/format.ts';
 
 /** The first that fits a text decides, since ICU's `one {{name}}` and Rails' `%{name}` resemble the others. */
@@ -11,6 +11,17 @@ const SIGNS: [Syntax, RegExp][] = [
 ];
 const I18NEXT_PLURAL_KEY = /_(one|plural)$/;
 
+function syntaxShownBy(value: Json): Syntax | undefined {
+  const text =
+    typeof value === 'string'
+      ? value
+      : Object.values(value ?? {})
+          .filter((form) => typeof form === 'string')
+          .join('\n');
+  // Most texts have no placeholder, and one test rules out every sign.
+  return /[{%$]/.test(text) ? SIGNS.find(([, sign]) => sign.test(text))?.[0] : undefined;
+}
+
 /** Finds the syntax of one key prefix. Each text has a vote, so a few broken ones change nothing. */
 export class SyntaxPoll {
   private readonly votes: Map<Syntax, number> = new Map();
@@ -21,9 +32,7 @@ export class SyntaxPoll {
     for (const { key, value } of texts) {
       if (value === undefined) continue;
       if (I18NEXT_PLURAL_KEY.test(key)) this.usual ??= 'i18next';
-      const forms = typeof value === 'object' && value ? Object.values(value) : [value];
-      const text = forms.filter((form) => typeof form === 'string').join('\n');
-      const vote = syntax ?? SIGNS.find(([, sign]) => sign.test(text))?.[0];
+      const vote = syntax ?? syntaxShownBy(value);
       if (vote) this.votes.set(vote, (this.votes.get(vote) ?? 0) + 1);
     }
   }

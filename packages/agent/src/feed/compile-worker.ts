@@ -1,9 +1,9 @@
 import {
+  type Domain,
   type ErrorData,
   errorToData,
   type Position,
-  type Snapshot,
-  takeSnapshot,
+  type Translations,
 } from '@keyfall/sdk/internal';
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import type { DatabaseAddress } from '../database/database.ts';
@@ -15,21 +15,27 @@ export interface CompileTask {
   namespace: string;
 }
 
+interface Compiled {
+  id: string;
+  position: Position;
+  domains: readonly Domain[];
+  translations: Translations | undefined;
+  /** The replica's memory, which is handed over without a copy. */
+  sections: Int32Array<ArrayBuffer>[];
+}
+
 /** An error travels as data, since a thrown one would lose its code. */
-export type CompileResult =
-  { error: ErrorData } | { id: string; position: Position; snapshot: Snapshot } | undefined;
+export type CompileResult = { error: ErrorData } | Compiled | undefined;
 
 export default async function compile({ address, namespace }: CompileTask): Promise<unknown> {
   const database = attachDatabase(address);
   try {
     const stored = await readNamespace(database, namespace);
     if (!stored) return undefined;
-    const snapshot = takeSnapshot(stored.replica);
-    const result: CompileResult = { id: stored.id, position: stored.position, snapshot };
-    return move({
-      [transferableSymbol]: snapshot.pieces.map((piece) => piece.buffer),
-      [valueSymbol]: result,
-    });
+    const { domains, translations, memory } = stored.replica;
+    const sections = memory.sections.map(({ words }) => words);
+    const result: Compiled = { id: stored.id, position: stored.position, domains, translations, sections };
+    return move({ [transferableSymbol]: sections.map(({ buffer }) => buffer), [valueSymbol]: result });
   } catch (error) {
     return { error: errorToData(error) };
   } finally {

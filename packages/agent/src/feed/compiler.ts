@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { errorFromData, loadSnapshot, runInSlices } from '@keyfall/sdk/internal';
+import { errorFromData, Memory, parseDomains, Replica } from '@keyfall/sdk/internal';
 import { Piscina } from 'piscina';
 import type { Database } from '../database/database.ts';
 import type { StoredNamespace } from '../store/namespace-reader.ts';
@@ -33,11 +33,9 @@ export class Compiler {
     );
     if (!result) return undefined;
     if ('error' in result) throw errorFromData(result.error);
-    return {
-      id: result.id,
-      position: result.position,
-      replica: await runInSlices(loadSnapshot(result.snapshot)),
-    };
+    const replica = new Replica(parseDomains(result.domains), new Memory(result.sections));
+    replica.translations = result.translations;
+    return { id: result.id, position: result.position, replica };
   }
 
   close(): Promise<void> {

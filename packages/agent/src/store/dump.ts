@@ -62,7 +62,7 @@ export async function stageRows(
   { table, firstLine, rows }: RowRun,
 ): Promise<void> {
   await database.query(
-    'INSERT INTO keyfall.uploads (id, part, changes) VALUES ($1, $2, $3)',
+    'INSERT INTO keyfall.uploads (id, part, content) VALUES ($1, $2, $3)',
     [uploadId, String(part), `{"table":"${table}","firstLine":${firstLine},"rows":[${rows.join(',')}]}`],
     LONG,
   );

@@ -49,8 +49,8 @@ export async function stagePage(
   content: string,
 ): Promise<void> {
   await database.query(
-    `INSERT INTO keyfall.uploads (id, part, changes) VALUES ($1, $2, $3)
-     ON CONFLICT (id, part) DO UPDATE SET changes = excluded.changes`,
+    `INSERT INTO keyfall.uploads (id, part, content) VALUES ($1, $2, $3)
+     ON CONFLICT (id, part) DO UPDATE SET content = excluded.content`,
     [uploadId, String(part), content],
   );
 }

@@ -8,11 +8,11 @@ export interface StoredNamespace {
   replica: Replica;
 }
 
-type EntryRow = [key: string, pattern: string, json: Text, revision: string, revisionId: string, rare: Text];
+type EntryRow = [key: string, pattern: string, json: Text, version: string, rare: Text];
 
 /** Few entries are staged or expire, and every column costs the driver time on every row. */
 const selectEntries = (value: string): string => `
-  SELECT key, pattern, ${value}, revision, revision_id,
+  SELECT key, pattern, ${value}, revision || ' ' || revision_id,
     CASE WHEN change_set <> '' OR expires_at IS NOT NULL THEN json_strip_nulls(json_build_object(
       'changeSet', nullif(change_set, ''), 'expiresAt', keyfall.to_ms(expires_at), 'basedOn', based_on
     )) END
@@ -53,8 +53,12 @@ export function readNamespace(database: Database, name: string): Promise<StoredN
 async function addEntries(replica: Replica, pages: AsyncIterable<EntryRow[]>): Promise<boolean> {
   const slotsByPattern = new Map<string, Slots>();
   let isComplete = true;
+  // Neighbouring rows mostly share these, and V8 finds a string again quicker than an equal one.
+  let key = '';
+  let version = '';
+  let position!: Position;
   for await (const page of pages) {
-    for (const [key, pattern, json, revision, revisionId, rare] of page) {
+    for (const [rowKey, pattern, json, rowVersion, rare] of page) {
       if (json === null) {
         isComplete = false;
         continue;
@@ -64,8 +68,14 @@ async function addEntries(replica: Replica, pages: AsyncIterable<EntryRow[]>): P
         slots = JSON.parse(pattern) as Slots;
         if (slotsByPattern.size < MAX_REMEMBERED_PATTERNS) slotsByPattern.set(pattern, slots);
       }
+      if (rowKey !== key) key = rowKey;
+      if (rowVersion !== version) {
+        version = rowVersion;
+        const [revision, revisionId] = version.split(' ');
+        position = { revision: Number(revision), revisionId: Number(revisionId) };
+      }
       const change = rare === null ? { key, slots, json } : { key, slots, json, ...JSON.parse(rare) };
-      replica.apply(change, { revision: Number(revision), revisionId: Number(revisionId) });
+      replica.apply(change, position);
     }
   }
   return isComplete;

@@ -10,6 +10,8 @@ export type Slots = Readonly<Record<string, string>>;
 
 export const DEFAULT_SLOTS: Slots = Object.freeze({});
 
+const NEEDS_ESCAPE = /[|\\]/;
+
 export function parsePattern(pattern: unknown, domains: readonly Domain[]): Slots {
   if (typeof pattern === 'string' && pattern !== '') return parseTextPattern(pattern, domains);
   if (!isPlainObject(pattern) || Object.keys(pattern).length === 0) {
@@ -32,7 +34,7 @@ function parseTextPattern(text: string, domains: readonly Domain[]): Slots {
   const parts = splitSlots(text, true);
   // After a wildcard, an empty end is a value that went missing, as in `*|*|${tenant}`.
   if (parts.at(-1) === '' && parts.at(-2) !== '*') parts.pop();
-  checkSlotCount(`The pattern ${quote(text)}`, parts.length, domains);
+  checkSlotCount('pattern', text, parts.length, domains);
   const slots: Record<string, string> = {};
   for (const [index, part] of parts.entries()) {
     const domain = domains[index]!;
@@ -64,11 +66,16 @@ export function splitSlots(text: string, isPattern: boolean): string[] {
   return parts;
 }
 
-export function checkSlotCount(what: string, count: number, domains: readonly Domain[]): void {
+export function checkSlotCount(
+  kind: 'pattern' | 'query',
+  text: string,
+  count: number,
+  domains: readonly Domain[],
+): void {
   if (count <= domains.length) return;
   throw new KeyfallError(
     'INVALID_PATTERN',
-    `${what} has too many slots: ${count} for ${domains.length} domains. ${listDomains(domains)} Write \\| for a bar inside a value.`,
+    `The ${kind} ${quote(text)} has too many slots: ${count} for ${domains.length} domains. ${listDomains(domains)} Write \\| for a bar inside a value.`,
   );
 }
 
@@ -78,9 +85,18 @@ export function slotOf(slots: Slots, domain: Domain): string | undefined {
 
 /** The one text of a pattern: escaped, and without trailing wildcards. */
 export function formatPattern(slots: Slots, domains: readonly Domain[]): string {
-  const parts = domains.map((domain) => slotOf(slots, domain)?.replace(/[|\\]/g, '\\$&') ?? '*');
-  while (parts.at(-1) === '*') parts.pop();
-  return parts.join('|') || '*';
+  let text = '';
+  let wildcards = '';
+  for (const domain of domains) {
+    const value = slotOf(slots, domain);
+    if (value === undefined) {
+      wildcards += '*|';
+    } else {
+      text += `${text && '|'}${wildcards}${NEEDS_ESCAPE.test(value) ? value.replace(/[|\\]/g, '\\$&') : value}`;
+      wildcards = '';
+    }
+  }
+  return text || '*';
 }
 
 /** Slots in a form that `parsePattern` takes, and that keeps its meaning when a domain is added. */

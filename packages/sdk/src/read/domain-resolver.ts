@@ -1,4 +1,4 @@
-import { kindOf, quote } from '../model/checks.ts';
+import { kindOf } from '../model/checks.ts';
 import type { Domain } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { checkSlotCount, splitSlots } from '../model/patterns.ts';
@@ -54,7 +54,7 @@ export function parseQuery(text: unknown, domains: readonly Domain[]): MapBacked
   }
   const slots = splitSlots(text, false);
   if (slots.length > domains.length && slots.at(-1) === '') slots.pop();
-  checkSlotCount(`The query ${quote(text)}`, slots.length, domains);
+  checkSlotCount('query', text, slots.length, domains);
   const resolver = new MapBackedDomainResolver();
   for (const [index, value] of slots.entries()) {
     const { name } = domains[index]!;

@@ -87,6 +87,8 @@ DECLARE
   this_revision bigint := keyfall.current_revision();
   written record;
 BEGIN
+  -- An upsert fires this for its inserts and for its updates, and mostly has only one kind.
+  IF NOT EXISTS (SELECT FROM new_rows) THEN RETURN NULL; END IF;
   FOR written IN
     SELECT namespace, count(*) AS changes,
       sum(octet_length(key) + pg_column_size(pattern) + octet_length(value::text)) AS bytes,
@@ -105,7 +107,7 @@ BEGIN
     IF written.problem IS NOT NULL THEN PERFORM keyfall.refuse(written.problem); END IF;
     IF NOT keyfall.is_restoring() THEN PERFORM keyfall.record_revision(written.namespace, written.changes, written.bytes); END IF;
   END LOOP;
-  IF NOT FOUND OR keyfall.is_restoring() THEN RETURN NULL; END IF;
+  IF keyfall.is_restoring() THEN RETURN NULL; END IF;
 
   IF TG_OP = 'INSERT' THEN
     INSERT INTO keyfall.changes (revision, namespace, key, pattern, change_set, new_value, new_expires_at, based_on)

@@ -51,7 +51,7 @@ BEGIN
 
   DELETE FROM keyfall.manifests
   WHERE namespace = target AND source = provenance ->> 'source' AND scope = provenance ->> 'scope' AND provenance -> 'droppedPages' ? id;
-  WITH staged AS (DELETE FROM keyfall.uploads WHERE id = (provenance ->> 'uploadId')::uuid RETURNING changes AS content)
+  WITH staged AS (DELETE FROM keyfall.uploads WHERE id = (provenance ->> 'uploadId')::uuid RETURNING content)
   INSERT INTO keyfall.manifests
   SELECT target, provenance ->> 'source', provenance ->> 'scope', encode(sha256(convert_to(content, 'UTF8')), 'hex'), content FROM staged;
   GET DIAGNOSTICS stored = ROW_COUNT;

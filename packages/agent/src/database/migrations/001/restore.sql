@@ -77,7 +77,7 @@ BEGIN
   BEGIN
     FOR wanted IN 1 .. (request -> 'parts')::integer LOOP
       part := NULL;
-      DELETE FROM keyfall.uploads u WHERE u.id = (request ->> 'uploadId')::uuid AND u.part = wanted RETURNING u.changes::jsonb INTO part;
+      DELETE FROM keyfall.uploads u WHERE u.id = (request ->> 'uploadId')::uuid AND u.part = wanted RETURNING u.content::jsonb INTO part;
       EXIT WHEN NOT FOUND;
       -- Services are bound to a namespace's id, so one whose name stays keeps the id that it has here.
       IF part ->> 'table' = 'namespaces' THEN

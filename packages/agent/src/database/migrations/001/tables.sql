@@ -101,12 +101,14 @@ CREATE UNLOGGED TABLE keyfall.uploads (
   id uuid NOT NULL,
   part integer NOT NULL,
   uploaded_at timestamptz NOT NULL DEFAULT now(),
-  changes text NOT NULL,
+  -- Entries are parsed as they arrive, which shortens the merge. A manifest's page, or a part of a dump, is text.
+  changes jsonb,
+  content text,
   -- The namespace's value schemas when the part was checked.
   schemas jsonb,
   PRIMARY KEY (id, part)
 );
-ALTER TABLE keyfall.uploads ALTER changes SET STORAGE EXTERNAL;
+ALTER TABLE keyfall.uploads ALTER changes SET STORAGE EXTERNAL, ALTER content SET STORAGE EXTERNAL;
 
 CREATE FUNCTION keyfall.random_id() RETURNS bigint LANGUAGE sql
 RETURN ('x' || left(gen_random_uuid()::text, 8))::bit(32)::bigint;

@@ -12,6 +12,24 @@ END $$;
 CREATE FUNCTION keyfall.last_key(prefix text) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN prefix || repeat(chr(1114111), 512);
 
+-- The changes that set a value, as rows. A staged entry is based on the live one as the write leaves it, so it comes last.
+CREATE FUNCTION keyfall.rows_set_by(changes jsonb)
+RETURNS TABLE (key text, pattern jsonb, change_set text, value json, expires_at timestamptz) LANGUAGE sql STABLE
+BEGIN ATOMIC
+  SELECT c ->> 'key', c -> 'slots', coalesce(c ->> 'changeSet', ''), (c ->> 'json')::json, keyfall.from_ms((c -> 'expiresAt')::bigint)
+  FROM jsonb_array_elements(changes) AS c WHERE c ? 'json' ORDER BY c ? 'changeSet';
+END;
+
+-- Whether no stored key lies among those of the changes.
+CREATE FUNCTION keyfall.is_new_range(target text, changes jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+  first_key text;
+  last_key text;
+BEGIN
+  SELECT min(c ->> 'key' COLLATE "C"), max(c ->> 'key' COLLATE "C") INTO first_key, last_key FROM jsonb_array_elements(changes) AS c;
+  RETURN NOT EXISTS (SELECT FROM keyfall.entries WHERE namespace = target AND key BETWEEN first_key AND last_key);
+END $$;
+
 -- Takes [{ key, slots, changeSet?, json?, expiresAt? }], at most one for each entry. No json means delete.
 CREATE FUNCTION keyfall.apply_changes(target text, changes jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -24,12 +42,12 @@ BEGIN
       ) FROM jsonb_array_elements(changes) AS c WHERE NOT c ? 'json'
     ));
   END IF;
-  IF changes @? '$[*].json' THEN
-    INSERT INTO keyfall.entries AS e (namespace, key, pattern, change_set, value, expires_at)
-    SELECT target, c ->> 'key', c -> 'slots', coalesce(c ->> 'changeSet', ''), (c ->> 'json')::json, keyfall.from_ms((c -> 'expiresAt')::bigint)
-    FROM jsonb_array_elements(changes) AS c WHERE c ? 'json'
-    -- A staged entry is based on the live one as this write leaves it.
-    ORDER BY c ? 'changeSet'
+  IF NOT changes @? '$[*].json' THEN RETURN; END IF;
+  -- Looking out for conflicts takes a sixth of a large insert's time (`system` benchmarks).
+  IF jsonb_array_length(changes) >= 1000 AND keyfall.is_new_range(target, changes) THEN
+    INSERT INTO keyfall.entries (namespace, key, pattern, change_set, value, expires_at) SELECT target, * FROM keyfall.rows_set_by(changes);
+  ELSE
+    INSERT INTO keyfall.entries AS e (namespace, key, pattern, change_set, value, expires_at) SELECT target, * FROM keyfall.rows_set_by(changes)
     ON CONFLICT ON CONSTRAINT entries_pkey DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at
     WHERE e.change_set <> '' OR (e.value::text, e.expires_at) IS DISTINCT FROM (excluded.value::text, excluded.expires_at);
   END IF;
@@ -104,7 +122,7 @@ DECLARE
   checked_with jsonb;
 BEGIN
   FOR wanted IN 1 .. parts LOOP
-    DELETE FROM keyfall.uploads u WHERE u.id = upload AND u.part = wanted RETURNING u.changes::jsonb, u.schemas INTO changes, checked_with;
+    DELETE FROM keyfall.uploads u WHERE u.id = upload AND u.part = wanted RETURNING u.changes, u.schemas INTO changes, checked_with;
     IF NOT FOUND THEN PERFORM keyfall.refuse('The database lost part of the import before it was merged. Run it again.'); END IF;
     IF checked_with <> (SELECT schemas FROM keyfall.namespaces WHERE name = target) THEN
       PERFORM keyfall.refuse('The value schemas changed during the import. Run it again.');

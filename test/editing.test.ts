@@ -132,7 +132,7 @@ for (const { store, isAvailable, options } of STORES) {
         callAgent(second, 'upload', {
           ...upload,
           part: 1,
-          operations: [{ op: 'set', key: 'limits/timeout', value }],
+          keys: [{ key: 'limits/timeout', set: { '*': value }, delete: [] }],
         });
       const merge = () => writeThrough(second, 'import', { ...upload, parts: 1 });
       await send('30');

@@ -40,7 +40,7 @@ function validCalls(): [method: string, params: object][] {
     ['createNamespace', { ...envelope, domains }],
     ['dropNamespace', { ...envelope, namespace: 'missing' }],
     ['setSchema', { ...envelope, glob: 'typed/*', schema: { type: 'number' }, force: true }],
-    ['upload', { ...upload, part: 1, operations: [set] }],
+    ['upload', { ...upload, part: 1, keys: [{ key: 'k', set: { '*': 1 }, delete: ['de'] }] }],
     ['import', { ...envelope, ...upload, parts: 0 }],
     ['previewRollback', { namespace, key: 'k', revision: 1, limit: 5 }],
     ['rollback', { ...envelope, key: 'k', revision: 1 }],

@@ -93,6 +93,11 @@ export class Follower {
     return this.queued;
   }
 
+  /** One retry gets past a connection that broke while it was idle. */
+  syncWithRetry(): Promise<void> {
+    return this.sync().catch(() => this.sync());
+  }
+
   /** For callers that would rather have the last known data than wait out an outage. */
   async syncIfPrompt(): Promise<void> {
     if (this.problem) return;

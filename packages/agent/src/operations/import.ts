@@ -1,12 +1,18 @@
 import {
   type Change,
-  checkEdit,
+  checkKey,
   type Domain,
-  identityOf,
+  encodeValue,
+  formatPattern,
+  isPlainObject,
+  type Json,
   KeyfallError,
   type Position,
   parseDomains,
+  parsePattern,
   parseTranslations,
+  quote,
+  type Slots,
   sameDomains,
   type WriteResult,
   withDomainsAdded,
@@ -28,6 +34,13 @@ export interface Upload {
   uploadId: string;
 }
 
+/** What an import does to one key. Patterns are in the one spelling that `formatPattern` gives. */
+export interface KeyUpload {
+  key: string;
+  set: Record<string, Json>;
+  delete: string[];
+}
+
 export interface Merge extends Upload {
   parts: number;
   translations?: unknown;
@@ -45,36 +58,51 @@ export async function uploadPart(
   { database, follower }: Services,
   upload: Upload,
   part: number,
-  operations: unknown[],
+  keys: unknown[],
 ): Promise<void> {
   // Another agent may have changed the schemas a moment ago.
-  await syncPatiently(follower);
+  await follower.syncWithRetry();
   checkWritable(follower);
-  const domains = parseDomains(upload.domains);
   const entry = follower.catalog.get(upload.namespace);
   const schemas = schemasOf(entry);
-  const changes = new Map<string, Change>();
-  for (const operation of operations) {
-    const { key, slots, changeSet, json, ttlSeconds, ifVersion, ifAbsent, description } = checkEdit(
-      operation,
-      domains,
-    );
-    if (ttlSeconds || ifVersion || ifAbsent || description) {
-      throw new KeyfallError(
-        'INVALID_ARGUMENT',
-        'An import takes no conditions, descriptions or expiry. Use a batch for those.',
-      );
-    }
-    schemas.check(key, json);
-    const change = { key, slots, changeSet, json };
-    changes.set(identityOf(change, domains), change);
-  }
+  const changes = changesIn(keys, parseDomains(upload.domains));
+  for (const { key, json } of changes) schemas.check(key, json);
   await storeUpload(database, {
     id: upload.uploadId,
     part,
-    changes: [...changes.values()],
+    changes,
     schemas: entry?.schemas ?? {},
   });
+}
+
+function changesIn(keys: readonly unknown[], domains: readonly Domain[]): Change[] {
+  const slotsByPattern = new Map<unknown, Slots>();
+  const slotsOf = (pattern: unknown): Slots => {
+    const known = slotsByPattern.get(pattern);
+    if (known) return known;
+    const slots = parsePattern(pattern, domains);
+    const spelling = formatPattern(slots, domains);
+    if (pattern !== spelling) throw invalidUpload(`spell the pattern as ${quote(spelling)}`);
+    slotsByPattern.set(pattern, slots);
+    return slots;
+  };
+  const seen = new Set<string>();
+  const changes: Change[] = [];
+  for (const each of keys) {
+    const { key: given, set, delete: deleted } = isPlainObject(each) ? each : {};
+    const key = checkKey(given);
+    if (!isPlainObject(set) || !Array.isArray(deleted) || seen.has(key))
+      throw invalidUpload('list each key once, as { key, set, delete }');
+    seen.add(key);
+    for (const pattern of deleted) changes.push({ key, slots: slotsOf(pattern) });
+    for (const pattern in set)
+      changes.push({ key, slots: slotsOf(pattern), json: encodeValue(key, set[pattern]) });
+  }
+  return changes;
+}
+
+function invalidUpload(rule: string): KeyfallError {
+  return new KeyfallError('INVALID_ARGUMENT', `A part of an import must ${rule}.`);
 }
 
 export function uploadPage(
@@ -87,7 +115,7 @@ export function uploadPage(
 
 /** Whatever the caller reads after this is at least as new as `position`. */
 export async function importBasis({ database, follower }: Services, namespace: string): Promise<ImportBasis> {
-  await syncPatiently(follower);
+  await follower.syncWithRetry();
   const { revision, revisionId } = follower.position;
   return { position: { revision, revisionId }, pages: await listPages(database, namespace) };
 }
@@ -114,11 +142,6 @@ export function mergeUpload(
     const isOutdated = error instanceof DatabaseError && error.sqlState === OUTDATED_STATE;
     throw isOutdated ? new KeyfallError('VERSION_CONFLICT', error.message) : error;
   });
-}
-
-/** One retry gets past a connection that broke while it was idle. */
-function syncPatiently(follower: Services['follower']): Promise<void> {
-  return follower.sync().catch(() => follower.sync());
 }
 
 function checkWritable({ problem, canWrite }: Services['follower']): void {

@@ -41,7 +41,7 @@ export async function readHistory(
          OVER (ORDER BY revision DESC, sequence DESC) AS bytes
        FROM (
          SELECT * FROM keyfall.changes
-         WHERE namespace = $1 AND ($2::text IS NULL OR key = $2) AND revision <= $3 AND (revision < $3 OR sequence < $4)
+         WHERE namespace = $1 AND ($2::text IS NULL OR key = $2) AND (revision, sequence) < ($3, $4)
          ORDER BY revision DESC, sequence DESC LIMIT $5
        ) AS newest
      ) AS sized JOIN keyfall.revisions USING (revision)

@@ -30,6 +30,7 @@ import { Records } from './records.ts';
 import { Screens } from './screens.ts';
 import { NO_ID, StringTable } from './string-table.ts';
 
+const MIN_WASTE_TO_PACK = 0.02;
 const EVERY_EDGE: EdgeChoice = () => 'all';
 const LIVE_EDGES: EdgeChoice = (lane) => (lane === CHANGE_SET_LANE ? [] : 'all');
 
@@ -107,8 +108,9 @@ export class Replica {
     if (replaced !== NO_ENTRY) this.discard(replaced, keyId, path);
   }
 
-  /** Lays the tries out afresh, with no gaps. Worth its time once, after loading many entries. */
+  /** Lays the tries out afresh if they have many gaps, as entries that arrive out of the order of keys leave. */
   pack(): void {
+    if (this.nodeArena.measureWaste() < MIN_WASTE_TO_PACK) return;
     const packed = new Arena(new Memory());
     this.keys.forEachId((keyId) => {
       this.roots.words[keyId] = copyTrie(this.nodes.words, this.rootOf(keyId), packed);

@@ -16,6 +16,11 @@ function freeListOf(rounded: number): number {
   return EXACT_SIZES + (shift - 2) * 8 + ((rounded >> shift) & 7);
 }
 
+function sizeOfClass(list: number): number {
+  const rank = list - EXACT_SIZES;
+  return rank <= 0 ? list : (8 + (rank & 7)) << (2 + (rank >> 3));
+}
+
 /**
  * Hands out blocks of words. A freed block is the next one given out in its size class, so dead
  * space is reused at once and nothing ever needs compacting.
@@ -41,6 +46,16 @@ export class Arena {
     }
     this.section.extendTo(length + rounded);
     return length;
+  }
+
+  /** The share of the arena that lies in free blocks. It visits each of them. */
+  measureWaste(): number {
+    const { words, length } = this.section;
+    let free = 0;
+    for (let list = 1; list <= SIZE_CLASSES; list++) {
+      for (let block = words[list]!; block !== 0; block = words[block]!) free += sizeOfClass(list);
+    }
+    return free / length;
   }
 
   free(block: number, size: number): void {

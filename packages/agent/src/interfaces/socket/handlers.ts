@@ -158,8 +158,7 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
     );
   }),
   sync: handler({}, async ({ services: { follower }, subscription }) => {
-    // One retry gets past a connection that broke while it was idle.
-    await follower.sync().catch(() => follower.sync());
+    await follower.syncWithRetry();
     while ((await subscription?.reach(follower.position.revision)) === false);
     return null;
   }),
@@ -188,9 +187,9 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
     (caller, params) => setSchema(caller.services, requestOf(caller, params), params),
   ),
   upload: handler(
-    { ...upload, part: z.int32().min(1), operations: z.custom<unknown[]>(Array.isArray) },
+    { ...upload, part: z.int32().min(1), keys: z.custom<unknown[]>(Array.isArray) },
     async ({ services }, params) => {
-      await uploadPart(services, params, params.part, params.operations);
+      await uploadPart(services, params, params.part, params.keys);
       return null;
     },
   ),

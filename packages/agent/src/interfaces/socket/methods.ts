@@ -1,7 +1,7 @@
-import type { BatchOperation, Domain, DomainDefinition, Json } from '@keyfall/sdk';
+import type { Domain, DomainDefinition, Json } from '@keyfall/sdk';
 import type { Methods, Translations, WriteResult } from '@keyfall/sdk/internal';
 import type { AgentHealth } from '../../operations/health.ts';
-import type { ImportBasis } from '../../operations/import.ts';
+import type { ImportBasis, KeyUpload } from '../../operations/import.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
 import type { RestorePreview } from '../../operations/restore.ts';
 import type { RollbackPreview } from '../../operations/rollback.ts';
@@ -45,7 +45,7 @@ export interface AgentMethods extends Methods {
       domains: readonly Domain[];
       uploadId: string;
       part: number;
-      operations: readonly BatchOperation[];
+      keys: readonly KeyUpload[];
     };
     result: null;
   };

@@ -85,8 +85,9 @@ CREATE TABLE keyfall.changes (
   new_expires_at timestamptz(3),
   based_on bigint
 );
--- Neither index is unique, so that Postgres stores a run of equal keys once.
-CREATE INDEX changes_by_revision ON keyfall.changes (revision);
+-- With the sequence, a page of history need not sort the whole of a large revision.
+CREATE INDEX changes_by_revision ON keyfall.changes (revision, sequence);
+-- It is not unique, so that Postgres stores a run of equal keys once.
 CREATE INDEX changes_by_key ON keyfall.changes (key, namespace, revision);
 
 -- How recent writes ended, so that one which is sent again is not applied again.

@@ -66,9 +66,11 @@ BEGIN
     ));
     RETURN;
   END IF;
-  DELETE FROM keyfall.entries
-  WHERE namespace = target AND key BETWEEN first_key AND last_key AND coalesce(pattern = removal -> 'slots', true);
-  IF NOT removal ? 'slots' THEN
+  IF removal ? 'slots' THEN
+    DELETE FROM keyfall.entries
+    WHERE namespace = target AND key BETWEEN first_key AND last_key AND pattern_hash = keyfall.hash_pattern(removal -> 'slots');
+  ELSE
+    DELETE FROM keyfall.entries WHERE namespace = target AND key BETWEEN first_key AND last_key;
     DELETE FROM keyfall.descriptions WHERE namespace = target AND key BETWEEN first_key AND last_key;
   END IF;
 END $$;

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { BatchOperation, Domain } from '@keyfall/sdk';
+import type { Domain } from '@keyfall/sdk';
 import { KeyfallError, type Position, type Translations, type WriteResult } from '@keyfall/sdk/internal';
 import type { Address, FileEntry } from '../../../catalogs/compare.ts';
 import { decodePage, encodePage, idOf, type Page } from '../../../catalogs/manifest.ts';
+import type { KeyUpload } from '../../../operations/import.ts';
 import type { PageAddress } from '../../../store/manifests.ts';
 import { type AgentClient, BULK_TIMEOUT_MS } from '../admin.ts';
 
@@ -18,6 +19,12 @@ export interface Delivery {
   /** The ids of the manifest's pages as they were read. */
   oldPages: string[];
   manifest: readonly Page[];
+}
+
+interface Part {
+  keys: KeyUpload[];
+  entries: number;
+  characters: number;
 }
 
 /** Enough to keep the agent and the database busy while the next call is encoded. */
@@ -55,9 +62,9 @@ export async function deliver(
   const total = delivery.writes.length + delivery.deletes.length;
   let parts = 0;
   let staged = 0;
-  await inTurns(partsOf(delivery), async (operations) => {
-    await agent.call('upload', { ...upload, part: ++parts, operations }, BULK_TIMEOUT_MS);
-    staged += operations.length;
+  await inTurns(partsOf(delivery), async ({ keys, entries }) => {
+    await agent.call('upload', { ...upload, part: ++parts, keys }, BULK_TIMEOUT_MS);
+    staged += entries;
     onStaged(staged / total);
   });
 
@@ -81,30 +88,31 @@ export async function deliver(
  * The changes, in pieces that the agent can check without holding up its other clients. They go in order of
  * key, which the database indexes a third faster.
  */
-function* partsOf({ writes, deletes }: Delivery): Generator<BatchOperation[]> {
+function* partsOf({ writes, deletes }: Delivery): Generator<Part> {
   const byKey = new Map<string, (Address & Partial<FileEntry>)[]>();
   for (const change of deletes.concat(writes))
     byKey.get(change.key)?.push(change) ?? byKey.set(change.key, [change]);
-  let part: BatchOperation[] = [];
-  let characters = 0;
+  let part: Part = { keys: [], entries: 0, characters: 0 };
   for (const key of [...byKey.keys()].sort()) {
     const changes = byKey.get(key)!;
-    // A key that spans two parts would keep the second from counting as all new.
-    if (part.length > 0 && part.length + changes.length > PART_ENTRIES) yield finish();
-    for (const { pattern, entry } of changes) {
-      if (part.length >= PART_ENTRIES || characters >= PART_CHARACTERS) yield finish();
-      part.push(entry ? { op: 'set', key, value: entry.value, pattern } : { op: 'delete', key, pattern });
-      characters += key.length + pattern.length + (entry?.size ?? 0);
+    for (const [index, { pattern, entry }] of changes.entries()) {
+      // A key that spans two parts would keep the second from counting as all new.
+      const room = index === 0 ? Math.min(changes.length, PART_ENTRIES) : 1;
+      if (part.entries + room > PART_ENTRIES || part.characters >= PART_CHARACTERS) {
+        yield part;
+        part = { keys: [], entries: 0, characters: 0 };
+      }
+      // Without a prototype, since a pattern may be any text.
+      if (index === 0 || part.entries === 0)
+        part.keys.push({ key, set: Object.setPrototypeOf({}, null), delete: [] });
+      const upload = part.keys.at(-1)!;
+      if (entry) upload.set[pattern] = entry.value;
+      else upload.delete.push(pattern);
+      part.entries++;
+      part.characters += key.length + pattern.length + (entry?.size ?? 0);
     }
   }
-  if (part.length > 0) yield part;
-
-  function finish(): BatchOperation[] {
-    const full = part;
-    part = [];
-    characters = 0;
-    return full;
-  }
+  if (part.entries > 0) yield part;
 }
 
 /** The workers share one iterator. After a failure the connection closes, which stops the others. */

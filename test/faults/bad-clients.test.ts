@@ -42,6 +42,7 @@ function validCalls(): [method: string, params: object][] {
     ['setSchema', { ...envelope, glob: 'typed/*', schema: { type: 'number' }, force: true }],
     ['upload', { ...upload, part: 1, keys: [{ key: 'k', set: { '*': 1 }, delete: ['de'] }] }],
     ['import', { ...envelope, ...upload, parts: 0 }],
+    ['excerpt', { namespace, glob: { text: 'k', isPrefix: true }, changeSet: 'draft', mustBeCurrent: true }],
     ['previewRollback', { namespace, key: 'k', revision: 1, limit: 5 }],
     ['rollback', { ...envelope, key: 'k', revision: 1 }],
     ['stageRestore', { base64: 'e30K' }],

@@ -40,7 +40,7 @@ export {
   KeyfallError,
   toKeyfallError,
 } from './model/errors.ts';
-export { covers, EVERY_KEY, type Glob, parseGlob } from './model/glob.ts';
+export { covers, EVERY_KEY, exactly, type Glob, parseGlob } from './model/glob.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';
@@ -70,6 +70,7 @@ export {
   type HistoryPage,
   type Methods,
   PROTOCOL_VERSION,
+  type Push,
   type WriteResult,
 } from './protocol/messages.ts';
 export {
@@ -85,11 +86,11 @@ export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/s
 export { diffChangeSet, type StagedChange } from './read/change-set.ts';
 export { parseQuery } from './read/domain-resolver.ts';
 export { explain } from './read/explain.ts';
-export { inListOrder } from './read/fetch.ts';
+export { fetchEntries, inListOrder } from './read/fetch.ts';
 export { resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
-export { Replica } from './replica/replica.ts';
-export { bytesIn, loadSnapshot, type Snapshot, takeSnapshot } from './replica/snapshot.ts';
+export { entryOrNothing, Replica } from './replica/replica.ts';
+export { bytesIn, loadSnapshot, type Snapshot, SnapshotLoader, takeSnapshot } from './replica/snapshot.ts';
 export type { Query } from './trie/layout.ts';
 export { Memory } from './trie/memory.ts';
 export { withDomainsAdded } from './write/domain-edits.ts';

@@ -1,6 +1,7 @@
 import {
   captureContext,
   type Entry,
+  FRESH_FOR_MS,
   type Glob,
   inListOrder,
   KeyfallError,
@@ -22,6 +23,10 @@ export function readable({ follower, loader }: Services, name: string): Namespac
 /** The namespace with everything that this agent has committed, even if that made it reload. */
 export async function settled({ follower, loader }: Services, name: string): Promise<void> {
   while (loader.needsLoading(name) && !loader.problemOf(name)) await follower.changed.next();
+}
+
+export function isLive({ loader }: Services, { name, confirmedAt }: Namespace): boolean {
+  return !loader.problemOf(name) && Date.now() - confirmedAt < FRESH_FOR_MS;
 }
 
 export function queryOf(replica: Replica, resolver: unknown, changeSets?: readonly string[]): Query {

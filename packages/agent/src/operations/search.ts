@@ -34,6 +34,12 @@ export function* visitKeys(replica: Replica, visit: (key: string, keyId: number)
   }
 }
 
+export function firstKeys(replica: Replica, count: number): string[] {
+  const keys: string[] = [];
+  replica.scanKeys(EVERY_KEY, (key) => keys.push(key) < count);
+  return keys;
+}
+
 /** Finds the text as it is, in any case. */
 export function matcherOf(text: string): RegExp | undefined {
   return text === '' ? undefined : new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'iu');

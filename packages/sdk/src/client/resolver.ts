@@ -6,6 +6,7 @@ import { checkCount, checkKey, checkOptions, isPlainObject, kindOf } from '../mo
 import type { Domain, DomainDefinition } from '../model/domains.ts';
 import type { Entry } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
+import { parseGlob } from '../model/glob.ts';
 import type { Pattern } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
 import { readHistory } from '../protocol/history.ts';
@@ -130,7 +131,7 @@ export class KeyValueResolver {
 
   /** Stored entries, sorted by key. With a resolver, only those that match it. */
   fetch(glob: string, resolver?: Resolver): Entry[] {
-    return fetchEntries(this.data.replica, glob, resolver);
+    return fetchEntries(this.data.replica, parseGlob(glob), resolver);
   }
 
   /** The winner, and why each other entry of the key lost. */

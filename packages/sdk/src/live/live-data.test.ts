@@ -98,7 +98,7 @@ test('reads, held views and hooks agree with a plain scan after any deltas and r
         if (route === 'copy') await data.replace(runAtOnce(loadSnapshot(await data.copy())), position);
 
         const { replica, lookup } = data;
-        const stored = fetchEntries(replica, '*');
+        const stored = fetchEntries(replica, EVERY_KEY);
         expect(stored.map((entry) => entry.key)).toEqual(entries.map((entry) => entry.key).sort());
         expect(new Map(stored.map((entry) => [idOf(entry), entry.value]))).toEqual(mirror);
         expect([...mirror].sort()).toEqual(entries.map((entry) => [idOf(entry), entry.value]).sort());
@@ -114,7 +114,7 @@ test('reads, held views and hooks agree with a plain scan after any deltas and r
               [undefined, ...each.changeSets].includes(entry.changeSet) &&
               distances(DOMAINS, entry.slots, each.values, true),
           );
-          expect(fetchEntries(replica, '*', resolverOf(each)).map(idOf).sort()).toEqual(
+          expect(fetchEntries(replica, EVERY_KEY, resolverOf(each)).map(idOf).sort()).toEqual(
             matching.map(idOf).sort(),
           );
           hits += expected.filter(Boolean).length;

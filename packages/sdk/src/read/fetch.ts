@@ -1,16 +1,15 @@
 import type { Entry } from '../model/entries.ts';
-import { parseGlob } from '../model/glob.ts';
+import type { Glob } from '../model/glob.ts';
 import type { Replica } from '../replica/replica.ts';
 import type { EntryIndex } from '../trie/layout.ts';
 import { Context } from './context.ts';
 import { matchingEntries } from './ranking.ts';
 
-export function fetchEntries(replica: Replica, glob: string, resolver?: unknown): Entry[] {
-  const covered = parseGlob(glob);
+export function fetchEntries(replica: Replica, glob: Glob, resolver?: unknown): Entry[] {
   const query =
     resolver === undefined ? undefined : new Context(replica.domains).read(resolver).bind(replica);
   const entries: Entry[] = [];
-  replica.scanKeys(covered, (key, keyId) => {
+  replica.scanKeys(glob, (key, keyId) => {
     const found = query ? matchingEntries(replica, keyId, query, 0) : replica.entriesOf(keyId);
     for (const entry of inListOrder(replica, key, found)) entries.push(entry);
     return true;

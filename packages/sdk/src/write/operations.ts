@@ -12,7 +12,7 @@ import {
 import { type Domain, type DomainDefinition, parseDomains } from '../model/domains.ts';
 import type { EntryAddress } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
-import { type Glob, parseGlob } from '../model/glob.ts';
+import { exactly, type Glob, parseGlob } from '../model/glob.ts';
 import { LIMITS } from '../model/limits.ts';
 import { DEFAULT_SLOTS, type Pattern, parsePattern, type Slots } from '../model/patterns.ts';
 import { encodeValue } from '../model/values.ts';
@@ -107,7 +107,7 @@ export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWri
       return {
         op: 'remove',
         message,
-        removal: { glob: { text: checkKey(fields('key').key), isPrefix: false } },
+        removal: { glob: exactly(fields('key').key) },
       };
     case 'deleteAll': {
       const given = fields('glob', 'pattern');

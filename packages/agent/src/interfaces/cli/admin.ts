@@ -6,11 +6,15 @@ import {
   KeyfallError,
   Link,
   outcomeUnknown,
+  type Push,
   quote,
+  type Replica,
   resolveSocketPath,
+  SnapshotLoader,
   type Write,
   type WriteResult,
 } from '@keyfall/sdk/internal';
+import type { Freshness, Scope } from '../../operations/excerpt.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
 import type { AgentMethods, WriteEnvelope } from '../socket/methods.ts';
 import { actorOf, type WriteOptions } from './options.ts';
@@ -30,11 +34,23 @@ export class AgentClient {
   readonly path: string;
   private readonly link: Link;
   private readonly message: string | undefined;
+  private arriving: SnapshotLoader | undefined;
 
-  constructor(path: string, link: Link, message: string | undefined) {
-    this.path = path;
-    this.link = link;
-    this.message = message;
+  /** Resolves once it is connected, and rejects at once if no agent listens. */
+  readonly opened: Promise<unknown>;
+
+  constructor(options: WriteOptions) {
+    this.path = resolveSocketPath(options.socket, options.dataDir);
+    this.message = options.message;
+    let fail!: (reason: KeyfallError) => void;
+    this.link = new Link(this.path, actorOf(options), {
+      onPush: (push) => this.receive(push),
+      onClose: (reason) => fail(reason),
+    });
+    this.opened = new Promise((resolve, reject) => {
+      fail = reject;
+      this.link.socket.once('connect', resolve);
+    });
   }
 
   async call<Name extends Method>(
@@ -64,8 +80,8 @@ export class AgentClient {
     return this.change(method, { ...params, ...envelope } as Params<Name>, timeoutMs + ANSWER_GRACE_MS);
   }
 
-  /** A short write that touches many entries. */
-  writeMany(namespace: string, write: Write, entries: number): Promise<WriteResult> {
+  /** One of the SDK's writes. It gets more time for each of the entries that it touches. */
+  edit(namespace: string, write: Write, entries = 0): Promise<WriteResult> {
     const timeoutMs = DEFAULT_TIMEOUT_MS + bulkTimeMs(entries);
     return this.write('write', { namespace, write: { ...write, message: this.message } }, timeoutMs);
   }
@@ -82,6 +98,20 @@ export class AgentClient {
     });
   }
 
+  /** A copy of the namespace that has at least the entries in the scope. An outage gets the last known ones. */
+  async load(
+    namespace: string,
+    scope: Scope,
+    mustBeCurrent = false,
+  ): Promise<Freshness & { replica: Replica }> {
+    const freshness = await this.call('excerpt', { namespace, ...scope, mustBeCurrent }, BULK_TIMEOUT_MS);
+    return { ...freshness, replica: this.arriving!.finish() };
+  }
+
+  async loadCurrent(namespace: string, scope: Scope = {}): Promise<Replica> {
+    return (await this.load(namespace, scope, true)).replica;
+  }
+
   async findNamespace(name: string): Promise<NamespaceSummary | undefined> {
     checkNamespace(name);
     return (await this.call('namespaces', {})).find((each) => each.name === name);
@@ -95,22 +125,27 @@ export class AgentClient {
       `There is no namespace ${quote(name)}. See "keyfall namespace list", or make it with "keyfall namespace create ${name}".`,
     );
   }
+
+  close(): void {
+    this.link.close();
+  }
+
+  private receive(push: Push | Buffer): undefined {
+    if (Buffer.isBuffer(push)) this.arriving?.write(push);
+    else if (push.type === 'snapshot') this.arriving = new SnapshotLoader(push.layout);
+  }
 }
 
-/** Connects, or fails at once if no agent listens, and disconnects when the work is done. */
+/** Connects, and disconnects when the work is done. */
 export async function withAgent<Outcome>(
   options: WriteOptions,
   work: (agent: AgentClient) => Promise<Outcome>,
 ): Promise<Outcome> {
-  const path = resolveSocketPath(options.socket, options.dataDir);
-  const actor = actorOf(options);
-  const link = await new Promise<Link>((resolve, reject) => {
-    const opening: Link = new Link(path, actor, { onClose: reject });
-    opening.socket.once('connect', () => resolve(opening));
-  });
+  const agent = new AgentClient(options);
+  await agent.opened;
   try {
-    return await work(new AgentClient(path, link, options.message));
+    return await work(agent);
   } finally {
-    link.close();
+    agent.close();
   }
 }

@@ -1,11 +1,5 @@
-import {
-  type Domain,
-  type Json,
-  type KeyValueResolver,
-  MapBackedDomainResolver,
-  type Pattern,
-} from '@keyfall/sdk';
-import { domainNamed, KeyfallError, parseDomains, quote } from '@keyfall/sdk/internal';
+import { type Domain, type Json, MapBackedDomainResolver, type Pattern } from '@keyfall/sdk';
+import { domainNamed, KeyfallError, parseDomains, parseQuery, quote } from '@keyfall/sdk/internal';
 
 export function usageError(message: string): KeyfallError {
   return new KeyfallError('INVALID_ARGUMENT', message);
@@ -32,14 +26,14 @@ export function separatePairs(words: readonly string[] = []): { names: string[];
   return { names: words.filter((word, index) => !isPair(word, index)), pairs: words.filter(isPair) };
 }
 
-export function namesDomain(word: string, resolver: KeyValueResolver): boolean {
-  return resolver.domains.some((domain) => word.startsWith(`${domain}=`));
+export function namesDomain(word: string, domains: readonly Domain[]): boolean {
+  return domains.some(({ name }) => word.startsWith(`${name}=`));
 }
 
 /** An option whose variable vanished takes the next word, and the write would lose that part of its pattern. */
-export function checkNoPairInOptions(options: object, resolver: KeyValueResolver): void {
+export function checkNoPairInOptions(options: object, domains: readonly Domain[]): void {
   for (const value of Object.values(options)) {
-    if (typeof value !== 'string' || !namesDomain(value, resolver) || /\s/.test(value)) continue;
+    if (typeof value !== 'string' || !namesDomain(value, domains) || /\s/.test(value)) continue;
     throw usageError(
       `${quote(value)} is part of a pattern, but stands as the value of an option. Give that option its own value, or leave the option out.`,
     );
@@ -67,8 +61,8 @@ export interface QueryOptions {
 }
 
 /** The domain resolver of a read. Unlike a program's, it refuses a name that is no domain. */
-export function parseQuery(
-  resolver: KeyValueResolver,
+export function resolverOf(
+  domains: readonly Domain[],
   words: readonly string[],
   { query, changeSet }: QueryOptions,
 ): MapBackedDomainResolver {
@@ -77,8 +71,8 @@ export function parseQuery(
   if (query !== undefined && pairs.size > 0) {
     throw usageError('Give the query as --query or as domain=value, not as both.');
   }
-  const context = query === undefined ? new MapBackedDomainResolver() : resolver.resolverFor(query);
-  for (const [name, value] of pairs) context.set(domainNamed(resolver.domainDefinitions, name).name, value);
+  const context = query === undefined ? new MapBackedDomainResolver() : parseQuery(query, domains);
+  for (const [name, value] of pairs) context.set(domainNamed(domains, name).name, value);
   return context.addActiveChangeSets(...names);
 }
 
@@ -108,9 +102,4 @@ export function formatDomains(domains: readonly Domain[]): string {
 export async function parseJsonText(text: string, source: string): Promise<Json> {
   const { parseJson, startOf } = await import('../../catalogs/formats/json-syntax.ts');
   return parseJson(text, startOf(source));
-}
-
-/** The SDK refuses an option that is present but undefined. */
-export function defined<Options extends object>(options: Options): Options {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
 }

@@ -43,6 +43,18 @@ export function printData(
   return options.json ? printJson(data) : printLines(lines());
 }
 
+/** Like `printData`, but tells a person why nothing is printed. */
+export function printList(
+  options: { json?: boolean },
+  data: object,
+  whenEmpty: string,
+  lines: () => Iterable<string>,
+): Promise<void> {
+  const isEmpty = (Array.isArray(data) ? data : Object.keys(data)).length === 0;
+  if (isEmpty && !options.json) note(whenEmpty);
+  return printData(options, data, lines);
+}
+
 /** A script gets the exact text. A terminal gets its line breaks and tabs, and nothing else that could steer it. */
 export function printText(text: string): Promise<void> {
   return printRaw(`${process.stdout.isTTY ? text.replace(/[^\n\t]+/g, escapeText) : text}\n`);

@@ -1,37 +1,31 @@
-import { connect, type KeyValueResolver } from '@keyfall/sdk';
+import type { Replica } from '@keyfall/sdk/internal';
+import type { Scope } from '../../operations/excerpt.ts';
 import { type AgentClient, withAgent } from './admin.ts';
-import { type AgentOptions, actorOf, type WriteOptions } from './options.ts';
+import type { AgentOptions, WriteOptions } from './options.ts';
 import { warn } from './output.ts';
 
-type Work<Outcome> = (resolver: KeyValueResolver, agent: AgentClient) => Promise<Outcome>;
+type Work = (replica: Replica, agent: AgentClient, isLive: boolean) => Promise<void>;
 
-/** Loads a namespace through the SDK. `withAgent` goes first, because `connect` would wait for a missing agent. */
-export function withNamespace<Outcome>(
+/** For a command that changes what it has looked at, and so must see the present. */
+export function editNamespace(
   namespace: string,
+  scope: Scope,
   options: WriteOptions,
-  work: Work<Outcome>,
-): Promise<Outcome> {
-  return withAgent(options, async (agent) => {
-    const resolver = await connect({
-      namespace,
-      socket: agent.path,
-      actor: actorOf(options),
-      // A break shows as a failed call or a stale status, which the commands report themselves.
-      onError: () => {},
-    });
-    try {
-      return await work(resolver, agent);
-    } finally {
-      await resolver.close();
-    }
-  });
+  work: Work,
+): Promise<void> {
+  return withAgent(options, async (agent) => work(await agent.loadCurrent(namespace, scope), agent, true));
 }
 
-export function readNamespace(namespace: string, options: AgentOptions, work: Work<void>): Promise<void> {
-  return withNamespace(namespace, options, (resolver, agent) => {
-    const { status, reason } = resolver.health();
-    if (status !== 'live') warnOfStaleData(reason);
-    return work(resolver, agent);
+export function readNamespace(
+  namespace: string,
+  scope: Scope,
+  options: AgentOptions,
+  work: Work,
+): Promise<void> {
+  return withAgent(options, async (agent) => {
+    const { replica, isLive, reason } = await agent.load(namespace, scope);
+    if (!isLive) warnOfStaleData(reason);
+    await work(replica, agent, isLive);
   });
 }
 
@@ -43,6 +37,6 @@ export function readAgent(options: AgentOptions, work: (agent: AgentClient) => P
   });
 }
 
-function warnOfStaleData(reason = 'See "keyfall status".'): void {
+export function warnOfStaleData(reason = 'See "keyfall status".'): void {
   warn(`The agent is stale, so this may be out of date. ${reason}`);
 }

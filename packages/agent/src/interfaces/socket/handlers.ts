@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import {
   checkActor,
+  checkChangeSet,
   checkKey,
   checkNamespace,
   checkNote,
   DEFAULT_TIMEOUT_MS,
+  exactly,
   KeyfallError,
   outcomeUnknown,
   parseGlob,
@@ -16,6 +18,7 @@ import { z } from 'zod';
 import { checkSourceName } from '../../catalogs/source.ts';
 import type { WriteRequest } from '../../operations/committer.ts';
 import { SpooledDump } from '../../operations/dump.ts';
+import { takeExcerpt } from '../../operations/excerpt.ts';
 import { health } from '../../operations/health.ts';
 import { history } from '../../operations/history.ts';
 import { importBasis, mergeUpload, uploadPage, uploadPart } from '../../operations/import.ts';
@@ -29,6 +32,7 @@ import { readDescriptions } from '../../store/history.ts';
 import { readPage } from '../../store/manifests.ts';
 import { ROLES } from '../../store/tokens.ts';
 import { pruneHistory, updateRetention } from '../../store/upkeep.ts';
+import type { Outbox } from '../outbox.ts';
 import type { Reader, Subscription } from '../subscription.ts';
 import type { AgentMethods, AgentStatus } from './methods.ts';
 
@@ -37,7 +41,9 @@ export interface Caller {
   readonly services: Services;
   readonly actor: string;
   readonly subscription: Subscription | undefined;
+  readonly outbox: Outbox;
   readonly closed: AbortSignal;
+  isTakingExcerpt?: boolean;
   /** A connection carries at most one of each, and its end releases them. */
   dump?: Promise<SpooledDump>;
   restore?: Restore;
@@ -169,9 +175,30 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
   descriptions: handler(
     { namespace, glob: z.string(), exact: z.boolean().optional() },
     async ({ services }, params) => {
-      const glob = params.exact ? { text: checkKey(params.glob), isPrefix: false } : parseGlob(params.glob);
+      const glob = params.exact ? exactly(params.glob) : parseGlob(params.glob);
       if (services.follower.problem) throw services.follower.problem;
       return readDescriptions(services.database, params.namespace, glob);
+    },
+  ),
+  excerpt: handler(
+    {
+      namespace,
+      glob: z.strictObject({ text: z.string(), isPrefix: z.boolean() }).optional(),
+      changeSet: z.unknown().transform(checkChangeSet).optional(),
+      mustBeCurrent: z.boolean(),
+    },
+    async (caller, { namespace: name, mustBeCurrent, ...scope }) => {
+      // One at a time, or a client that does not read could pile up snapshots.
+      if (caller.isTakingExcerpt || caller.subscription) throw protocolError('a call for a second snapshot');
+      caller.isTakingExcerpt = true;
+      try {
+        const { frames, ...freshness } = await takeExcerpt(caller.services, name, scope, mustBeCurrent);
+        caller.outbox.sendSnapshot(frames);
+        await caller.outbox.drained();
+        return freshness;
+      } finally {
+        caller.isTakingExcerpt = false;
+      }
     },
   ),
   status: handler({}, async (caller) => ({ ...health(caller.services), clients: caller.listClients() })),

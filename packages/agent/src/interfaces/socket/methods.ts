@@ -1,5 +1,6 @@
 import type { Domain, DomainDefinition, Json } from '@keyfall/sdk';
 import type { Methods, Translations, WriteResult } from '@keyfall/sdk/internal';
+import type { Freshness, Scope } from '../../operations/excerpt.ts';
 import type { AgentHealth } from '../../operations/health.ts';
 import type { ImportBasis, KeyUpload } from '../../operations/import.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
@@ -26,6 +27,8 @@ export interface AgentStatus extends AgentHealth {
 /** Every call on the socket: those of a service, and those of the command line. */
 export interface AgentMethods extends Methods {
   status: { params: Record<string, never>; result: AgentStatus };
+  /** A snapshot with the entries in the scope is pushed before the answer. */
+  excerpt: { params: Scope & { namespace: string; mustBeCurrent: boolean }; result: Freshness };
   createToken: { params: Grant; result: string };
   tokens: { params: Record<string, never>; result: (Grant & { createdAt: string })[] };
   revokeToken: { params: { name: string }; result: null };

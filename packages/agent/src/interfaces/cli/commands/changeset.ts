@@ -1,5 +1,5 @@
-import type { Json, KeyValueResolver } from '@keyfall/sdk';
-import { diffChangeSet, internalsOf, quote, type StagedChange } from '@keyfall/sdk/internal';
+import type { Json } from '@keyfall/sdk';
+import { diffChangeSet, quote, type Replica, type StagedChange } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import { usageError } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
@@ -11,8 +11,8 @@ import {
   type WriteOptions,
   writeCommand,
 } from '../options.ts';
-import { countEntries, note, print, printData } from '../output.ts';
-import { readAgent, readNamespace, withNamespace } from '../session.ts';
+import { countEntries, print, printData, printList } from '../output.ts';
+import { editNamespace, readAgent, readNamespace } from '../session.ts';
 import { table, valueCell } from '../table.ts';
 
 interface Difference {
@@ -36,16 +36,15 @@ export function addChangeSetCommands(program: Command): void {
 function list(namespace: string, options: ReadOptions): Promise<void> {
   return readAgent(options, async (agent) => {
     const { changeSets } = await agent.namespace(namespace);
-    if (changeSets.length === 0 && !options.json) note('There is no change set.');
-    await printData(options, changeSets, () =>
+    await printList(options, changeSets, 'There is no change set.', () =>
       table(changeSets, { NAME: ({ name }) => name, ENTRIES: ({ entries }) => entries }),
     );
   });
 }
 
 function diff(namespace: string, name: string, options: ReadOptions): Promise<void> {
-  return readNamespace(namespace, options, (resolver) => {
-    const differences = changesIn(resolver, namespace, name).map(compare);
+  return readNamespace(namespace, { changeSet: name }, options, (replica) => {
+    const differences = changesIn(replica, namespace, name).map(compare);
     return printData(options, differences, () =>
       table(differences, {
         ACTION: ({ action }) => action,
@@ -63,10 +62,9 @@ function publish(
   name: string,
   options: WriteOptions & { force?: boolean },
 ): Promise<void> {
-  return withNamespace(namespace, options, async (resolver, agent) => {
-    await resolver.sync();
-    const { length } = changesIn(resolver, namespace, name);
-    const { revision } = await agent.writeMany(
+  return editNamespace(namespace, { changeSet: name }, options, async (replica, agent) => {
+    const { length } = changesIn(replica, namespace, name);
+    const { revision } = await agent.edit(
       namespace,
       { op: 'publishChangeSet', name, force: options.force },
       length,
@@ -76,19 +74,18 @@ function publish(
 }
 
 function discard(namespace: string, name: string, options: DestructiveOptions): Promise<void> {
-  return withNamespace(namespace, options, async (resolver, agent) => {
-    await resolver.sync();
-    const staged = changesIn(resolver, namespace, name).map((change) => change.staged);
+  return editNamespace(namespace, { changeSet: name }, options, async (replica, agent) => {
+    const staged = changesIn(replica, namespace, name).map((change) => change.staged);
     const what = `${countEntries(staged.length)} staged in ${quote(name)}`;
     await confirm(options, `discard ${what}`, previewEntries(staged));
-    const { revision } = await agent.writeMany(namespace, { op: 'deleteChangeSet', name }, staged.length);
+    const { revision } = await agent.edit(namespace, { op: 'deleteChangeSet', name }, staged.length);
     await print(`Discarded ${what}: revision ${revision}`);
   });
 }
 
 /** A misspelt name must not look like a successful release. */
-function changesIn(resolver: KeyValueResolver, namespace: string, name: string): StagedChange[] {
-  const changes = diffChangeSet(internalsOf(resolver).data.replica, name);
+function changesIn(replica: Replica, namespace: string, name: string): StagedChange[] {
+  const changes = diffChangeSet(replica, name);
   if (changes.length > 0) return changes;
   throw usageError(`There is no change set ${quote(name)}. See "keyfall changeset list ${namespace}".`);
 }

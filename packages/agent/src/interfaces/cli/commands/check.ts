@@ -1,4 +1,4 @@
-import { DEFAULT_TRANSLATIONS, internalsOf, KeyfallError, quote } from '@keyfall/sdk/internal';
+import { DEFAULT_TRANSLATIONS, EVERY_KEY, fetchEntries, KeyfallError, quote } from '@keyfall/sdk/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CheckReport, Problem } from '../../../catalogs/check.ts';
 import { PREVIEW_ROWS, remainder } from '../confirm.ts';
@@ -26,21 +26,21 @@ export function addCheckCommand(program: Command): void {
 }
 
 function check(namespace: string, options: CheckOptions): Promise<void> {
-  return readNamespace(namespace, options, async (resolver) => {
-    if (!resolver.domains.includes('language')) {
+  return readNamespace(namespace, { glob: EVERY_KEY }, options, async (replica) => {
+    const { domains, translations } = replica;
+    if (!domains.some(({ name }) => name === 'language')) {
       throw new KeyfallError(
         'UNKNOWN_DOMAIN',
         `${quote(namespace)} has no language domain, so it holds no translations. Name one that "keyfall import" has filled.`,
       );
     }
-    const { translations } = internalsOf(resolver).data.replica;
     if (!translations)
       warn('No import has recorded a source language, so the defaults count as English ICU messages.');
     // The message parsers load only for this command.
     const { checkTranslations } = await import('../../../catalogs/check.ts');
     const report = checkTranslations(
-      resolver.fetch('*'),
-      resolver.domainDefinitions,
+      fetchEntries(replica, EVERY_KEY),
+      domains,
       translations ?? DEFAULT_TRANSLATIONS,
     );
     const belowMinimum = report.coverage

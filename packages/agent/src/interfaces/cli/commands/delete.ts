@@ -1,11 +1,19 @@
-import type { Entry, KeyValueResolver, Pattern } from '@keyfall/sdk';
-import { checkKey, formatPattern, parsePattern, quote, type Write } from '@keyfall/sdk/internal';
+import type { Domain, Entry, Pattern } from '@keyfall/sdk';
+import {
+  exactly,
+  fetchEntries,
+  formatPattern,
+  parseGlob,
+  parsePattern,
+  quote,
+  type Write,
+} from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
 import { checkNoPairInOptions, namesDomain, patternOption, usageError } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
 import { type DestructiveOptions, destructiveCommand, textOption } from '../options.ts';
 import { countEntries, print } from '../output.ts';
-import { withNamespace } from '../session.ts';
+import { editNamespace } from '../session.ts';
 
 interface DeleteOptions extends DestructiveOptions {
   pattern?: string;
@@ -21,6 +29,15 @@ interface Deletion {
   /** Follows "entries" in a message. */
   scope: string;
   write: Write;
+}
+
+interface Choice {
+  domains: readonly Domain[];
+  /** All of the key, or all under the glob. */
+  entries: Entry[];
+  /** What follows the namespace on the command line. */
+  words: string[];
+  options: DeleteOptions;
 }
 
 export function addDeleteCommand(program: Command): void {
@@ -48,48 +65,46 @@ function remove(
   pairs: string[],
   options: DeleteOptions,
 ): Promise<void> {
-  return withNamespace(namespace, options, async (resolver, agent) => {
-    checkNoPairInOptions(options, resolver);
-    await resolver.sync();
-    const { entries, scope, write } = chooseDeletion(resolver, key, pairs, options);
+  if (key === undefined && options.glob === undefined)
+    throw usageError('Name the key to delete, or give --glob.');
+  const glob = options.glob === undefined ? exactly(key) : parseGlob(options.glob);
+  return editNamespace(namespace, { glob }, options, async (replica, agent) => {
+    checkNoPairInOptions(options, replica.domains);
+    const words = key === undefined ? [] : [key, ...pairs];
+    const choice = { domains: replica.domains, entries: fetchEntries(replica, glob), words, options };
+    const { entries, scope, write } =
+      options.glob === undefined ? deletionOfKey(choice) : deletionUnder(options.glob, choice);
     const what = `${countEntries(entries.length)} ${scope}`;
     if (entries.length > 0) await confirm(options, `delete ${what}`, previewEntries(entries));
     // A condition on a missing entry must still fail.
     else if (!options.ifVersion) return print(`Nothing to delete: there is no entry ${scope}.`);
-    const { revision } = await agent.writeMany(namespace, write, entries.length);
+    const { revision } = await agent.edit(namespace, write, entries.length);
     return print(`Deleted ${what}: revision ${revision}`);
   });
 }
 
-function chooseDeletion(
-  resolver: KeyValueResolver,
-  key: string | undefined,
-  pairs: string[],
-  options: DeleteOptions,
-): Deletion {
-  const { glob, changeSet, ifVersion } = options;
-  if (glob !== undefined) {
-    if (key !== undefined && !namesDomain(key, resolver)) {
-      throw usageError('Give a key or --glob, not both. Put the glob in quotes, or the shell expands it.');
-    }
-    const { pattern } = patternOption(key === undefined ? [] : [key, ...pairs], options.pattern);
-    const text = pattern && patternText(resolver, pattern);
-    return {
-      entries: resolver.fetch(glob).filter((entry) => !text || entry.pattern === text),
-      scope: `under ${quote(glob)}${text ? ` with the pattern ${quote(text)}` : ''}`,
-      write: { op: 'deleteAll', glob, pattern },
-    };
+function deletionUnder(glob: string, { domains, entries, words, options }: Choice): Deletion {
+  if (words.length > 0 && !namesDomain(words[0]!, domains)) {
+    throw usageError('Give a key or --glob, not both. Put the glob in quotes, or the shell expands it.');
   }
-  if (key === undefined) throw usageError('Name the key to delete, or give --glob.');
-  // `fetch` would read a key's trailing * as a glob.
-  const { winner, losers } = resolver.explain(checkKey(key));
-  const entries = winner ? [winner, ...losers] : losers;
+  const { pattern } = patternOption(words, options.pattern);
+  const text = pattern && patternText(domains, pattern);
+  return {
+    entries: entries.filter((entry) => !text || entry.pattern === text),
+    scope: `under ${quote(glob)}${text ? ` with the pattern ${quote(text)}` : ''}`,
+    write: { op: 'deleteAll', glob, pattern },
+  };
+}
+
+function deletionOfKey({ domains, entries, words, options }: Choice): Deletion {
+  const [key, ...pairs] = words as [string, ...string[]];
+  const { changeSet, ifVersion } = options;
   if (options.allPatterns) {
     if (pairs.length > 0) throw usageError('Give a pattern or --all-patterns, not both.');
     return { entries, scope: `of ${quote(key)}`, write: { op: 'deleteKey', key } };
   }
   const { pattern = '*' } = patternOption(pairs, options.pattern);
-  const text = patternText(resolver, pattern);
+  const text = patternText(domains, pattern);
   return {
     entries: entries.filter((entry) => entry.pattern === text && entry.changeSet === changeSet),
     scope: `of ${quote(key)} with the pattern ${quote(text)}${changeSet ? ` in ${quote(changeSet)}` : ''}`,
@@ -97,6 +112,6 @@ function chooseDeletion(
   };
 }
 
-function patternText({ domainDefinitions }: KeyValueResolver, pattern: Pattern): string {
-  return formatPattern(parsePattern(pattern, domainDefinitions), domainDefinitions);
+function patternText(domains: readonly Domain[], pattern: Pattern): string {
+  return formatPattern(parsePattern(pattern, domains), domains);
 }

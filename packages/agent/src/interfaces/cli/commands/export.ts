@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { EVERY_KEY, fetchEntries } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import type { Export } from '../../../catalogs/export.ts';
 import { FORMAT_NAMES, type FormatName } from '../../../catalogs/formats/index.ts';
@@ -44,19 +45,19 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
   if (!FORMAT_NAMES.includes(format))
     throw usageError(`--format must be one of: ${FORMAT_NAMES.join(', ')}.`);
   if (folder === '') throw usageError('The folder name is empty. Give one, or . for this folder.');
-  return readNamespace(namespace, options, async (resolver, agent) => {
+  return readNamespace(namespace, { glob: EVERY_KEY }, options, async (replica) => {
     const [{ checkedTag, selectEntries }, { renderExport }, { existingFiles, writeFiles }] =
       await Promise.all([
         import('../../../catalogs/selection.ts'),
         import('../../../catalogs/export.ts'),
         import('../../../catalogs/write-files.ts'),
       ]);
-    const { translations } = await agent.namespace(namespace);
+    const { domains, translations } = replica;
     const { pattern, prefix, sourceLanguage = translations?.sourceLanguage } = options;
     if (translations && checkedTag(sourceLanguage!) !== translations.sourceLanguage) {
       throw usageError(`The defaults are in ${translations.sourceLanguage}. Leave out --source-language.`);
     }
-    const selection = selectEntries(resolver.fetch('*'), resolver.domainDefinitions, {
+    const selection = selectEntries(fetchEntries(replica, EVERY_KEY), domains, {
       sourceLanguage,
       pattern,
       prefix,

@@ -12,7 +12,7 @@ import {
   type ReadOptions,
   readCommand,
 } from '../options.ts';
-import { countEntries, note, printData } from '../output.ts';
+import { countEntries, note, printData, printList } from '../output.ts';
 import { readAgent } from '../session.ts';
 import { ADDRESS_COLUMNS, jsonCell, table, timeCell, valueCell } from '../table.ts';
 
@@ -49,8 +49,7 @@ function history(
       agent.call('history', { namespace, key, limit: rest, before }),
     );
     const records = found.slice(0, limit);
-    if (records.length === 0 && !options.json) note('There is no recorded change.');
-    await printData(options, records, () => historyTable(records));
+    await printList(options, records, 'There is no recorded change.', () => historyTable(records));
     if (found.length > limit && options.limit === undefined)
       note('There are older changes. Raise --limit to see them.');
   });

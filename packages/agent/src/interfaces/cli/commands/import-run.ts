@@ -1,11 +1,4 @@
-import {
-  internalsOf,
-  KeyfallError,
-  quote,
-  type Replica,
-  type Syntax,
-  type Translations,
-} from '@keyfall/sdk/internal';
+import { EVERY_KEY, KeyfallError, quote, type Syntax, type Translations } from '@keyfall/sdk/internal';
 import { type Address, compare, withoutClaimed } from '../../../catalogs/compare.ts';
 import type { Skipped } from '../../../catalogs/files.ts';
 import { followMove, scopeOf } from '../../../catalogs/manifest.ts';
@@ -20,7 +13,6 @@ import { parseDomainWords } from '../arguments.ts';
 import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
 import type { DestructiveOptions, ReadOptions } from '../options.ts';
 import { count, countEntries, note, printData, printJson, warn } from '../output.ts';
-import { withNamespace } from '../session.ts';
 import { ADDRESS_COLUMNS } from '../table.ts';
 import { hideProgress, showProgress } from './import-progress.ts';
 import { ImportConflict, type ImportSummary, listed, preview, summaryLines } from './import-report.ts';
@@ -113,7 +105,7 @@ async function attemptImport(agent: AgentClient, job: ImportJob): Promise<Import
   const isOwn = (page: PageAddress): boolean => page.source === source && page.scope === scope;
   const [recorded, replica] = await Promise.all([
     fetchPages(agent, namespace, basis.pages.filter(isOwn)),
-    existing && loadReplica(namespace, options),
+    existing && agent.loadCurrent(namespace, { glob: EVERY_KEY }),
   ]);
   const read = plan.catalogs.flatMap(({ slots, catalog }) =>
     catalog.files.map((file) => ({ slots, file: paths.spell(file) })),
@@ -202,14 +194,6 @@ async function readFiles(
   });
   await afterReading?.();
   return { catalogs, skipped };
-}
-
-/** The replica stands still once its connection has closed. */
-function loadReplica(namespace: string, options: ImportOptions): Promise<Replica> {
-  return withNamespace(namespace, options, async (resolver) => {
-    await resolver.sync();
-    return internalsOf(resolver).data.replica;
-  });
 }
 
 function confirmPrune(deletes: readonly Address[], source: string, options: ImportOptions): Promise<void> {

@@ -14,8 +14,8 @@ import {
   wordsOption,
   writeCommand,
 } from '../options.ts';
-import { count, countEntries, note, print, printData } from '../output.ts';
-import { readAgent, withNamespace } from '../session.ts';
+import { count, countEntries, print, printData, printList } from '../output.ts';
+import { editNamespace, readAgent } from '../session.ts';
 import { fields, table } from '../table.ts';
 
 type ParentsOptions = WriteOptions & ReadOptions & { remove?: string[] };
@@ -58,8 +58,7 @@ function create(namespace: string, words: string[], options: WriteOptions): Prom
 function list(options: ReadOptions): Promise<void> {
   return readAgent(options, async (agent) => {
     const namespaces = await agent.call('namespaces', {});
-    if (namespaces.length === 0 && !options.json) note('There is no namespace yet.');
-    await printData(options, namespaces, () =>
+    await printList(options, namespaces, 'There is no namespace yet.', () =>
       table(namespaces, {
         NAME: ({ name }) => name,
         KEYS: ({ keys }) => keys,
@@ -98,9 +97,9 @@ function addDomains(
   options: WriteOptions & { before?: string },
 ): Promise<void> {
   const domains = parseDomainWords(words);
-  return withNamespace(name, options, async (resolver) => {
-    await resolver.addDomains(domains, { before: options.before, message: options.message });
-    await print(`Domains: ${formatDomains(resolver.domainDefinitions)}`);
+  return withAgent(options, async (agent) => {
+    await agent.edit(name, { op: 'addDomains', domains, before: options.before });
+    await print(`Domains: ${formatDomains((await agent.loadCurrent(name)).domains)}`);
   });
 }
 
@@ -112,9 +111,8 @@ function parents(name: string, domainName: string, words: string[], options: Par
       printParents(domainNamed((await agent.namespace(name)).domains, domainName).parents, options),
     );
   }
-  return withNamespace(name, options, async (resolver) => {
-    await resolver.sync();
-    const domain = domainNamed(resolver.domainDefinitions, domainName);
+  return editNamespace(name, {}, options, async ({ domains }, agent) => {
+    const domain = domainNamed(domains, domainName);
     const kept = new Map(Object.entries(domain.parents));
     for (const child of removed) {
       if (kept.delete(parseDomainValue(domain, child))) continue;
@@ -123,17 +121,18 @@ function parents(name: string, domainName: string, words: string[], options: Par
       );
     }
     for (const child of added.keys()) kept.delete(parseDomainValue(domain, child));
-    await resolver.setParents(domain.name, Object.fromEntries([...kept, ...added]), {
-      message: options.message,
+    await agent.edit(name, {
+      op: 'setParents',
+      domain: domain.name,
+      parents: Object.fromEntries([...kept, ...added]),
     });
-    await printParents(domainNamed(resolver.domainDefinitions, domainName).parents, options);
+    await printParents(domainNamed((await agent.loadCurrent(name)).domains, domainName).parents, options);
   });
 }
 
 function printParents(byChild: Readonly<Record<string, string>>, options: ReadOptions): Promise<void> {
   const pairs = Object.entries(byChild);
-  if (pairs.length === 0 && !options.json) note('No value of this domain has a parent.');
-  return printData(options, byChild, () =>
+  return printList(options, byChild, 'No value of this domain has a parent.', () =>
     table(pairs, { VALUE: ([child]) => child, PARENT: ([, parent]) => parent }),
   );
 }

@@ -1,10 +1,20 @@
 import type { Entry, Explanation } from '@keyfall/sdk';
-import { checkKey, quote } from '@keyfall/sdk/internal';
+import {
+  EVERY_KEY,
+  entryOrNothing,
+  exactly,
+  explain,
+  fetchEntries,
+  parseGlob,
+  quote,
+  resolve,
+} from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
-import { namesDomain, parseQuery, type QueryOptions } from '../arguments.ts';
+import { queryOf } from '../../../operations/reads.ts';
+import { namesDomain, type QueryOptions, resolverOf } from '../arguments.ts';
 import { EXIT } from '../exit-codes.ts';
 import { type ReadOptions, readCommand, textOption, wordsOption } from '../options.ts';
-import { note, print, printData, printJson, printText, warn } from '../output.ts';
+import { note, print, printData, printJson, printList, printText, warn } from '../output.ts';
 import { readNamespace } from '../session.ts';
 import { ADDRESS_COLUMNS, fields, table, timeCell, valueCell } from '../table.ts';
 
@@ -16,13 +26,14 @@ export function addReadCommands(program: Command): void {
       .addOption(textOption('--query <query>', "the domains' values as text; 'en|UK||7' ignores the third"))
       .addOption(wordsOption('--change-set <name...>', 'preview these change sets'));
   lookup('get', 'print the value that applies').action(get);
-  lookup('explain', 'show which entry wins, and why the others lose').action(explain);
+  lookup('explain', 'show which entry wins, and why the others lose').action(printExplanation);
   readCommand(program, 'list <namespace> [glob] [domain=value...]', 'list stored entries').action(list);
 }
 
 function get(namespace: string, key: string, pairs: string[], options: LookupOptions): Promise<void> {
-  return readNamespace(namespace, options, async (resolver) => {
-    const entry = resolver.getEntry(checkKey(key), parseQuery(resolver, pairs, options));
+  return readNamespace(namespace, { glob: exactly(key) }, options, async (replica) => {
+    const query = queryOf(replica, resolverOf(replica.domains, pairs, options));
+    const entry = entryOrNothing(replica, resolve(replica, replica.keys.find(key), query));
     if (!entry) {
       note(`No entry of ${quote(key)} matches.`);
       process.exitCode = EXIT.negative;
@@ -32,9 +43,14 @@ function get(namespace: string, key: string, pairs: string[], options: LookupOpt
   });
 }
 
-function explain(namespace: string, key: string, pairs: string[], options: LookupOptions): Promise<void> {
-  return readNamespace(namespace, options, (resolver) => {
-    const explanation = resolver.explain(checkKey(key), parseQuery(resolver, pairs, options));
+function printExplanation(
+  namespace: string,
+  key: string,
+  pairs: string[],
+  options: LookupOptions,
+): Promise<void> {
+  return readNamespace(namespace, { glob: exactly(key) }, options, (replica) => {
+    const explanation = explain(replica, key, resolverOf(replica.domains, pairs, options));
     return printData(options, explanation, () => explanationLines(explanation));
   });
 }
@@ -62,23 +78,24 @@ function* explanationLines({ key, context, changeSets, winner, losers }: Explana
 }
 
 function list(namespace: string, first = '*', rest: string[], options: ReadOptions): Promise<void> {
-  return readNamespace(namespace, options, async (resolver, agent) => {
+  const asked = parseGlob(first);
+  return readNamespace(namespace, { glob: asked }, options, async (excerpt, agent, isLive) => {
     // The glob is optional, and a key may hold "=" too. A misspelt domain must not pass as an empty list.
     const isPair =
-      namesDomain(first, resolver) || (/^[\w.-]+=/.test(first) && resolver.fetch(first).length === 0);
+      namesDomain(first, excerpt.domains) ||
+      (/^[\w.-]+=/.test(first) && fetchEntries(excerpt, asked).length === 0);
     const [glob, pairs] = isPair ? ['*', [first, ...rest]] : [first, rest];
-    const entries = resolver.fetch(glob, pairs.length > 0 ? parseQuery(resolver, pairs, {}) : undefined);
+    const resolver = pairs.length > 0 ? resolverOf(excerpt.domains, pairs, {}) : undefined;
+    const { replica } = isPair ? await agent.load(namespace, { glob: EVERY_KEY }) : { replica: excerpt };
+    const entries = fetchEntries(replica, parseGlob(glob), resolver);
     // Descriptions are in the database only, and an outage should not hide the entries too.
     const descriptions = new Map(
-      resolver.status === 'live'
-        ? await agent.call('descriptions', { namespace, glob }).catch(withoutDescriptions)
-        : [],
+      isLive ? await agent.call('descriptions', { namespace, glob }).catch(withoutDescriptions) : [],
     );
     const rows = entries.map((entry): Entry & { description?: string } =>
       descriptions.has(entry.key) ? { ...entry, description: descriptions.get(entry.key) } : entry,
     );
-    if (rows.length === 0 && !options.json) note('No entry matches.');
-    await printData(options, rows, () =>
+    await printList(options, rows, 'No entry matches.', () =>
       table(rows, {
         ...ADDRESS_COLUMNS,
         VALUE: ({ value }) => valueCell(value),

@@ -12,7 +12,7 @@ import {
   type WriteOptions,
   writeCommand,
 } from '../options.ts';
-import { note, print, printData } from '../output.ts';
+import { print, printList } from '../output.ts';
 import { readAgent } from '../session.ts';
 import { table } from '../table.ts';
 
@@ -49,8 +49,7 @@ function list(namespace: string, options: ReadOptions): Promise<void> {
   return readAgent(options, async (agent) => {
     const { schemas } = await agent.namespace(namespace);
     const rows = Object.entries(schemas);
-    if (rows.length === 0 && !options.json) note('There is no schema.');
-    await printData(options, schemas, () =>
+    await printList(options, schemas, 'There is no schema.', () =>
       table(rows, { GLOB: ([glob]) => glob, SCHEMA: ([, schema]) => JSON.stringify(schema) }),
     );
   });

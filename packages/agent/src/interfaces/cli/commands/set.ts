@@ -1,16 +1,9 @@
 import { KeyfallError, quote } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
-import {
-  checkNoPairInOptions,
-  defined,
-  namesDomain,
-  parseJsonText,
-  patternOption,
-  usageError,
-} from '../arguments.ts';
+import { withAgent } from '../admin.ts';
+import { checkNoPairInOptions, namesDomain, parseJsonText, patternOption, usageError } from '../arguments.ts';
 import { countOption, noteOption, textOption, type WriteOptions, writeCommand } from '../options.ts';
 import { print } from '../output.ts';
-import { withNamespace } from '../session.ts';
 
 interface SetOptions extends WriteOptions {
   pattern?: string;
@@ -41,27 +34,30 @@ async function set(
   pairs: string[],
   options: SetOptions,
 ): Promise<void> {
-  const { changeSet, ttl, ifVersion, ifAbsent, description, message } = options;
+  const { changeSet, ttl, ifVersion, ifAbsent, description } = options;
   const pattern = patternOption(pairs, options.pattern);
   const value = options.json ? await parseValue(text) : text;
-  await withNamespace(namespace, options, async (resolver) => {
-    checkNoPairInOptions(options, resolver);
+  await withAgent(options, async (agent) => {
+    const { domains } = (await agent.load(namespace, {})).replica;
+    checkNoPairInOptions(options, domains);
     // An unset variable without quotes shifts the pattern into the value's place, and would hit the default.
-    if (!options.json && namesDomain(text, resolver)) {
+    if (!options.json && namesDomain(text, domains)) {
       throw usageError(
         `The value is missing: ${quote(text)} is part of a pattern. To store such text, pass it in double quotes with --json.`,
       );
     }
-    const settings = defined({
+    const operation = {
+      op: 'set',
+      key,
+      value,
       ...pattern,
       changeSet,
       ttlSeconds: ttl,
       ifVersion,
       ifAbsent,
       description,
-      message,
-    });
-    const { revision, version } = await resolver.set(key, value, settings);
+    } as const;
+    const { revision, version } = await agent.edit(namespace, { op: 'batch', operations: [operation] });
     await print(`${changeSet ? 'Staged' : 'Set'} ${quote(key)}: revision ${revision}, version ${version}`);
   });
 }

@@ -11,7 +11,7 @@ import {
   textOption,
   yesOption,
 } from '../options.ts';
-import { note, print, printData } from '../output.ts';
+import { print, printList } from '../output.ts';
 import { table, timeCell } from '../table.ts';
 
 interface CreateOptions extends AgentOptions {
@@ -43,8 +43,7 @@ function create(name: string, options: CreateOptions): Promise<void> {
 function list(options: ReadOptions): Promise<void> {
   return withAgent(options, async (agent) => {
     const tokens = await agent.call('tokens', {});
-    if (tokens.length === 0 && !options.json) note('There is no token.');
-    await printData(options, tokens, () =>
+    await printList(options, tokens, 'There is no token.', () =>
       table(tokens, {
         NAME: ({ name }) => name,
         ROLE: ({ role }) => role,

@@ -1,4 +1,4 @@
-import { KeyfallError, quote } from '@keyfall/sdk/internal';
+import { EVERY_KEY, fetchEntries, KeyfallError, quote } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import type { TypedKey } from '../../../catalogs/types.ts';
 import { type AgentOptions, agentCommand, textOption } from '../options.ts';
@@ -26,17 +26,15 @@ function types(namespace: string, options: AgentOptions & { name?: string }): Pr
       `${quote(name)} cannot name the type. Give --name a name such as Texts.`,
     );
   }
-  return readNamespace(namespace, options, async (resolver, agent) => {
+  return readNamespace(namespace, { glob: EVERY_KEY }, options, async (replica) => {
     const { typeLines } = await import('../../../catalogs/types.ts');
     const keys: TypedKey[] = [];
-    for (const { key, pattern, changeSet, value } of resolver.fetch('*')) {
+    for (const { key, pattern, changeSet, value } of fetchEntries(replica, EVERY_KEY)) {
       if (keys.at(-1)?.key !== key) keys.push({ key, values: [], source: undefined });
       const typed = keys.at(-1)!;
       typed.values.push(value);
       if (pattern === '*' && (changeSet === undefined || typed.source === undefined)) typed.source = value;
     }
-    await printLines(
-      typeLines(name, resolver.domainDefinitions, keys, (await agent.namespace(namespace)).translations),
-    );
+    await printLines(typeLines(name, replica.domains, keys, replica.translations));
   });
 }

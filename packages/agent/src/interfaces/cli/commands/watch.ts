@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import type { Entry, HookEvent, Json } from '@keyfall/sdk';
+import { connect, type Entry, type HookEvent, type Json } from '@keyfall/sdk';
 import { quote } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
-import { type ReadOptions, readCommand } from '../options.ts';
+import { withAgent } from '../admin.ts';
+import { actorOf, type ReadOptions, readCommand } from '../options.ts';
 import { note, printLines } from '../output.ts';
-import { readNamespace } from '../session.ts';
+import { warnOfStaleData } from '../session.ts';
 
 type Change = Entry & { revision: number; action: 'create' | 'update' | 'delete'; previous?: Json };
 
@@ -17,7 +18,17 @@ export function addWatchCommand(program: Command): void {
 }
 
 function watch(namespace: string, glob = '*', options: ReadOptions): Promise<void> {
-  return readNamespace(namespace, options, async (resolver) => {
+  // `withAgent` goes first, because `connect` would wait for a missing agent.
+  return withAgent(options, async (agent) => {
+    // A break shows as a stale status, which is reported below.
+    const resolver = await connect({
+      namespace,
+      socket: agent.path,
+      actor: actorOf(options),
+      onError: () => {},
+    });
+    const health = resolver.health();
+    if (health.status !== 'live') warnOfStaleData(health.reason);
     // One write's lines must be out before the next write's begin, however slow the reader is.
     let printed = Promise.resolve();
     const printer =
@@ -43,6 +54,7 @@ function watch(namespace: string, glob = '*', options: ReadOptions): Promise<voi
     );
     await interrupted;
     stopListening();
+    await resolver.close();
   });
 }
 

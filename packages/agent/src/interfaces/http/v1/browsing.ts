@@ -10,7 +10,7 @@ import type { FastifyInstance } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { baseLocaleOf, keysMissingIn, measureCoverage, readHoldings } from '../../../catalogs/coverage.ts';
 import type { Namespace } from '../../../feed/namespace.ts';
-import { matcherOf, searchKeys, summarizeKeys } from '../../../operations/search.ts';
+import { firstKeys, matcherOf, searchKeys, summarizeKeys } from '../../../operations/search.ts';
 import type { HttpHost } from '../host.ts';
 import { digits, integer, listOf, responses, shape, text } from '../schemas.ts';
 import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
@@ -71,9 +71,17 @@ export function addBrowsingRoutes(app: FastifyInstance, { services }: HttpHost):
       const { search = '', missing, offset = 0, limit = PAGE_KEYS } = request.query;
       const matcher = matcherOf(search);
       const question = JSON.stringify([search, missing]);
-      const keys = await searches.of(namespace, question, findKeys(replica, matcher, missing));
-      const page = keys.slice(Number(offset), Number(offset) + Math.min(Number(limit), MAX_PAGE_KEYS));
-      return { total: keys.length, keys: await runInSlices(summarizeKeys(replica, page, matcher)) };
+      const end = Number(offset) + Math.min(Number(limit), MAX_PAGE_KEYS);
+      // The console asks for its first page again after each change, which must not cost a scan.
+      const isPlainStart = !matcher && missing === undefined && end <= MAX_PAGE_KEYS;
+      const keys = isPlainStart
+        ? firstKeys(replica, end)
+        : await searches.of(namespace, question, findKeys(replica, matcher, missing));
+      const total = isPlainStart ? replica.keys.count : keys.length;
+      return {
+        total,
+        keys: await runInSlices(summarizeKeys(replica, keys.slice(Number(offset), end), matcher)),
+      };
     }),
   );
 

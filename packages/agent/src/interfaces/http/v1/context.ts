@@ -1,7 +1,7 @@
-import { domainNamed, FRESH_FOR_MS, KeyfallError, parseQuery, type Replica } from '@keyfall/sdk/internal';
+import { domainNamed, KeyfallError, parseQuery, type Replica } from '@keyfall/sdk/internal';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Namespace } from '../../../feed/namespace.ts';
-import { readable } from '../../../operations/reads.ts';
+import { isLive, readable } from '../../../operations/reads.ts';
 import type { Services } from '../../../operations/services.ts';
 import { listOf, mapOf, type Schema, text } from '../schemas.ts';
 
@@ -21,10 +21,9 @@ export function withNamespace(
   read: (namespace: Namespace) => unknown,
 ): unknown {
   const run = (namespace: Namespace): unknown => {
-    const isLive = !services.loader.problemOf(name) && Date.now() - namespace.confirmedAt < FRESH_FOR_MS;
     reply
       .header('keyfall-revision', namespace.position.revision)
-      .header('keyfall-status', isLive ? 'live' : 'stale');
+      .header('keyfall-status', isLive(services, namespace) ? 'live' : 'stale');
     return read(namespace);
   };
   const found = readable(services, name);

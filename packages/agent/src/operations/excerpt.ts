@@ -1,4 +1,4 @@
-import { encodeSnapshot, type Glob, Replica, takeSnapshot } from '@keyfall/sdk/internal';
+import { encodeSnapshot, type Glob, type Replica, takeSnapshot } from '@keyfall/sdk/internal';
 import { isLive, settled } from './reads.ts';
 import type { Services } from './services.ts';
 
@@ -35,23 +35,13 @@ export async function takeExcerpt(
   const problem = loader.problemOf(name);
   if (problem && mustBeCurrent) throw problem;
   const namespace = loader.require(name).withoutExpired(follower.now());
+  const { replica } = namespace;
+  const entries = entriesIn(replica, scope);
   return {
-    frames: encodeSnapshot(namespace.cursor, takeSnapshot(excerptOf(namespace.replica, scope))),
+    frames: encodeSnapshot(namespace.cursor, takeSnapshot(entries ? replica.copyOf(entries) : replica)),
     isLive: isLive(services, namespace),
     reason: problem?.message,
   };
-}
-
-function excerptOf(whole: Replica, scope: Scope): Replica {
-  const entries = entriesIn(whole, scope);
-  if (!entries) return whole;
-  const excerpt = new Replica(whole.domains);
-  excerpt.translations = whole.translations;
-  for (const entry of entries) {
-    const stored = whole.storedEntry(entry);
-    excerpt.apply(stored, stored);
-  }
-  return excerpt;
 }
 
 /** Nothing if they are too many. */

@@ -107,13 +107,7 @@ export class MemoryBackend implements Backend {
   private redefine(domains: readonly Domain[]): void {
     const old = this.data.replica;
     if (sameDomains(old.domains, domains)) return;
-    const replica = new Replica(domains);
-    replica.translations = old.translations;
-    for (const entry of old.entriesUnder(EVERY_KEY)) {
-      const stored = old.storedEntry(entry);
-      replica.apply(stored, stored);
-    }
-    replica.pack();
+    const replica = old.copyOf(old.entriesUnder(EVERY_KEY), domains);
     this.data.install(replica, positionAfter(this.data.position.revision));
   }
 }

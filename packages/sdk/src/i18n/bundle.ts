@@ -32,6 +32,8 @@ export interface Shared {
   translations: Translations;
   /** The data's count of changes that these bundles are good for. */
   changeCount: number;
+  /** The edition in which their queries were bound. */
+  edition: number;
   escapeHtml: boolean | undefined;
   formats: NamedFormats | undefined;
   /** `id` tells one problem from another. The message is only made if it is new. */
@@ -53,7 +55,7 @@ const CONTEXT_SEPARATOR = '\u0004';
 /** The messages for one locale and context, each compiled on first use. */
 export class Bundle {
   readonly parts: Record<string, Part> = Object.create(null);
-  readonly changeCount: number;
+  changeCount: number;
   readonly negotiation: Negotiation;
   private readonly shared: Shared;
   private readonly fallbacks: Fallbacks;
@@ -82,6 +84,16 @@ export class Bundle {
     if (exists || (key.length <= LIMITS.keyBytes && this.missingKeys++ < MAX_MISSING_KEYS))
       this.parts[key] = part;
     return part;
+  }
+
+  /** Catches up with changes to these keys. A message that nests one of them finds it anew at each call. */
+  forget(keys: readonly string[]): void {
+    for (const key of keys) {
+      delete this.parts[key];
+      this.messages.delete(key);
+      this.sourceMessages.delete(key);
+    }
+    this.changeCount = this.shared.changeCount;
   }
 
   /** For when formatting has failed: the text as it is stored. */

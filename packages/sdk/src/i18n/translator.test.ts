@@ -262,3 +262,40 @@ describe('formatting', () => {
     ]);
   });
 });
+
+test('held translators answer as new ones do while texts change, and compile only what changed', async () => {
+  const patterns = ['*', 'de', 'de|AT', 'fr', 'de|*|acme'];
+  const { store, translator } = setUp({ kept: named(...patterns) }, {}, { onError: () => {} });
+  const readers = [['de-AT'], ['fr'], ['de', { partner: 'acme' }], ['de', { partner: 'late' }]];
+  const held = readers.map((reader) => translator.for(...reader));
+  const keys = ['a', 'b', 'c'];
+  const edit = fc.record({
+    key: fc.constantFrom(...keys),
+    pattern: fc.constantFrom(...patterns, '*|*|late'),
+    isDelete: fc.boolean(),
+    // Over 256 changes at once are more than the data remembers.
+    others: fc.constantFrom(0, 0, 0, 255, 256),
+  });
+  for (const [index, { key, pattern, isDelete, others }] of fc
+    .sample(edit, { seed: 1, numRuns: 200 })
+    .entries()) {
+    await store.batch([
+      isDelete ? { op: 'delete', key, pattern } : { op: 'set', key, pattern, value: `${index} {n}` },
+      ...Array.from({ length: others }, (_, other) => ({
+        op: 'set',
+        key: `other${other}`,
+        value: `${index}`,
+      })),
+    ]);
+    const fresh = createTranslator(store, { onError: () => {} });
+    const answersOf = (t) => keys.map((each) => t(each, { n: 'x' }));
+    expect(held.map(answersOf)).toEqual(readers.map((reader) => answersOf(fresh.for(...reader))));
+  }
+
+  held[0]('kept');
+  const { compiledCount } = translator;
+  await store.set('kept', 'edited', { pattern: 'de|AT' });
+  expect([held[0]('kept'), translator.compiledCount]).toEqual(['edited', compiledCount + 1]);
+  for (const key of keys) held[0](key, { n: 'x' });
+  expect(translator.compiledCount).toBe(compiledCount + 1);
+});

@@ -82,7 +82,7 @@ export class Translator {
   }
 
   private bundleFor(header: string, context: Context): Bundle {
-    if (this.shared.changeCount !== this.data.changeCount) this.startAfresh();
+    if (this.shared.changeCount !== this.data.changeCount) this.catchUp();
     const { replica } = this.shared;
     if (context.domains !== replica.domains) context.realign(replica.domains);
     const negotiation = withRegion(this.negotiator.negotiate(header), context);
@@ -97,6 +97,15 @@ export class Translator {
     return bundle;
   }
 
+  /** An edit costs only its own messages, unless it gave or took the id of a domain value. */
+  private catchUp(): void {
+    const { data, shared } = this;
+    const keys = data.keysChangedSince(shared.changeCount);
+    if (!keys || data.replica.paths.edition !== shared.edition) return this.startAfresh();
+    shared.changeCount = data.changeCount;
+    for (const bundle of this.bundles.values()) bundle.forget(keys);
+  }
+
   private startAfresh(): void {
     const { replica, changeCount } = this.data;
     const isSameReplica = this.shared?.replica === replica;
@@ -109,6 +118,7 @@ export class Translator {
       replica,
       translations,
       changeCount,
+      edition: replica.paths.edition,
       escapeHtml: this.options.escapeHtml,
       formats: this.options.formats,
       report: (...problem) => this.reportOnce(...problem),

@@ -13,6 +13,7 @@ import { type ErrorListener, Hooks, type Transition } from './hooks.ts';
 const MAX_TIMER_MS = 60_000;
 /** More than this at once would stall the event loop. */
 const EXPIRIES_PER_TURN = 5000;
+const REMEMBERED_CHANGES = 256;
 
 /** A service's replica over time: it takes deltas and snapshots, expires entries, and tells the hooks. */
 export class LiveData {
@@ -25,6 +26,8 @@ export class LiveData {
   clockSkewMs = 0;
   /** New parents change answers, though no entry changes. */
   readonly domainListeners = new Set<() => void>();
+  /** The keys of the latest changes, in a ring by their count. */
+  private readonly changedKeys = new Array<string>(REMEMBERED_CHANGES);
   private expiryTimer: NodeJS.Timeout | undefined;
   private timerIsFor = 0;
   private expiryHolds = 0;
@@ -42,6 +45,13 @@ export class LiveData {
   /** The time by the database's clock. */
   now(): number {
     return Date.now() + this.clockSkewMs;
+  }
+
+  /** Takes an earlier `changeCount`. Nothing means that any key may have changed. */
+  keysChangedSince(count: number): string[] | undefined {
+    const length = this.changeCount - count;
+    if (length > REMEMBERED_CHANGES) return undefined;
+    return Array.from({ length }, (_, index) => this.changedKeys[(count + index) % REMEMBERED_CHANGES]!);
   }
 
   setClockSkew(clockSkewMs: number): void {
@@ -84,7 +94,7 @@ export class LiveData {
     this.replica = replica;
     this.lookup = new Lookup(replica);
     this.position = position;
-    this.changeCount++;
+    this.changeCount += REMEMBERED_CHANGES + 1;
     this.scheduleExpiry();
     if (hasOtherDomains) for (const listener of this.domainListeners) listener();
   }
@@ -115,8 +125,7 @@ export class LiveData {
       if (this.hooks.watches(address.key))
         transitions.push({ before: replica.publicEntry(entry), after: undefined });
       this.expiredKeys?.add(address.key);
-      this.changeCount++;
-      replica.apply(address, this.position);
+      this.applyOne(address);
       entry = this.nextDue(replica);
     }
     this.scheduleExpiry();
@@ -125,7 +134,6 @@ export class LiveData {
 
   private change(changes: readonly Change[]): void {
     const { replica, hooks } = this;
-    this.changeCount++;
     // A transaction may touch an entry twice, and hooks get only what it came to.
     const watched = new Map<
       string,
@@ -141,7 +149,7 @@ export class LiveData {
           content: contentOf(replica, entry),
         });
       }
-      replica.apply(change, this.position);
+      this.applyOne(change);
     }
     const transitions: Transition[] = [];
     for (const { change, before, content } of watched.values()) {
@@ -150,6 +158,11 @@ export class LiveData {
         transitions.push({ before, after: entryOrNothing(replica, entry) });
     }
     hooks.fire(transitions, this.position.revision);
+  }
+
+  private applyOne(change: Change): void {
+    this.changedKeys[this.changeCount++ % REMEMBERED_CHANGES] = change.key;
+    this.replica.apply(change, this.position);
   }
 
   private *dropExpired(replica: Replica, keys?: Set<string>): Steps<void> {

@@ -118,6 +118,18 @@ export class Replica {
     this.nodes.adopt(packed.section.words);
   }
 
+  /** A new replica with these entries. Its domains must include this one's. */
+  copyOf(entries: readonly EntryIndex[], domains: readonly Domain[] = this.domains): Replica {
+    const copy = new Replica(domains);
+    copy.translations = this.translations;
+    for (const entry of entries) {
+      const stored = this.storedEntry(entry);
+      copy.apply(stored, stored);
+    }
+    copy.pack();
+    return copy;
+  }
+
   /** Unfolds a key's trie into its match list and its screen. */
   unfold(keyId: number): void {
     const isNarrow = this.keys.referencesTo(keyId) <= MAX_LISTED_ENTRIES;

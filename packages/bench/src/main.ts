@@ -4,7 +4,7 @@ import { barChart, type ChartGroup } from './harness/chart.ts';
 import { caseLines, growthHeading, growthLines, HEADING, hardware, median } from './harness/report.ts';
 import { type Assignment, runRounds } from './harness/rounds.ts';
 import type { AnySuite, Case } from './harness/suite.ts';
-import { LEAST_LARGE_ENTRIES, SMALL_ENTRIES } from './stores/sizes.ts';
+import { LEAST_LARGE_ENTRIES, sizesUpTo } from './stores/sizes.ts';
 import { readSuites, suites } from './suites/index.ts';
 import { REPORTING_SEED } from './workload/random.ts';
 
@@ -47,7 +47,7 @@ async function runSuite(
   const isGrowth = suite.layout === 'growth';
   const fixture = await suite.open?.(seed, entries);
   try {
-    console.log(isGrowth ? growthHeading(SMALL_ENTRIES, entries) : HEADING);
+    console.log(isGrowth ? growthHeading(Object.values(sizesUpTo(entries))) : HEADING);
     for (const { each, assignments } of runs) {
       const measured = await runRounds(
         assignments.map((assignment) => ({ ...assignment, shared: fixture?.shared })),

@@ -3,6 +3,7 @@ export const VIEW_GET = 'keyfall view.get';
 export const BARE_KEY = 'bare key';
 export const BARE_KEY_AND_VALUES = 'bare key and 4 values';
 export const SMALL = 'small';
+export const MEDIUM = 'medium';
 export const LARGE = 'large';
 export const TRANSLATE = 'keyfall t';
 export const APPLY = 'keyfall apply';

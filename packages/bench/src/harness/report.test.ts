@@ -35,13 +35,16 @@ test('a percentile is one of the values', () => {
   expect(percentile([7], 99)).toBe(7);
 });
 
-test('growth is flagged only past its target, and never where the job grows too', () => {
-  const line = (large, targets) => {
-    const rounds = new Map(Object.entries({ small: [[2]], large: [[large]] }));
-    return growthLines({ name: 'set', unit: 'ms', targets }, rounds)[0];
+test('growth is flagged only where it is faster than that of the job', () => {
+  const line = (large, beside, timesAsLong) => {
+    const rounds = new Map(Object.entries({ small: [[2]], medium: [[4]], large: [[large]] }));
+    return growthLines(
+      { name: 'set', unit: 'ms', targets: { large: { beside: [beside], timesAsLong } } },
+      rounds,
+    )[0];
   };
-  const flat = { large: { beside: ['small'], timesAsLong: 1.5 } };
-  expect(line(3, flat)).toMatch(/^set +2.00 ms +3.00 ms +1.50x$/);
-  expect(line(4, flat)).toMatch(/2.00x +GROWS/);
-  expect(line(2000, {})).toMatch(/1000.00x +whole namespace$/);
+  expect(line(3, 'small', 1.5)).toMatch(/^set +2.00 ms +4.00 ms +3.00 ms +1.50x$/);
+  expect(line(4, 'small', 1.5)).toMatch(/2.00x +GROWS/);
+  expect(line(60, 'medium', 15)).toMatch(/15.00x +for 10x the job$/);
+  expect(line(64, 'medium', 15)).toMatch(/16.00x +for 10x the job. GROWS/);
 });

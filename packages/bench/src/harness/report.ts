@@ -1,5 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { LARGE, SMALL } from '../contenders/names.ts';
+import { LARGE, MEDIUM, SMALL } from '../contenders/names.ts';
 import type { Rounds } from './rounds.ts';
 import type { Case, Target } from './suite.ts';
 
@@ -83,26 +83,43 @@ export function caseLines({ name, unit, targets }: Case<never>, rounds: Rounds):
   });
 }
 
-function growthLine(name: string, small: string, large: string, ratio: string, remark: string): string {
-  return [name.padEnd(32), small.padStart(18), large.padStart(18), ratio.padStart(9), remark]
+function growthLine(name: string, cells: string[], ratio: string, remark: string): string {
+  return [name.padEnd(36), ...cells.map((cell) => cell.padStart(17)), ratio.padStart(7), remark]
     .join('  ')
     .trimEnd();
 }
 
-export function growthHeading(smallEntries: number, largeEntries: number): string {
-  const size = (entries: number) => `${entries.toLocaleString('en')} entries`;
-  return growthLine('operation', size(smallEntries), size(largeEntries), 'ratio', '');
+export function growthHeading(sizes: number[]): string {
+  return growthLine(
+    'operation',
+    sizes.map((entries) => `${entries.toLocaleString('en')} entries`),
+    'ratio',
+    '',
+  );
 }
 
-/** One line with both sizes. A case without a target is one whose job is the whole namespace. */
+/** One line with all sizes. The ratio is of the largest to the one that the case's target names. */
 export function growthLines({ name, unit, targets }: Case<never>, rounds: Rounds): string[] {
   const figures = new Map([...rounds].map(([size, samples]) => [size, median(samples.map(median))]));
-  const cell = (size: string) => (figures.has(size) ? amount(figures.get(size)!, unit) : '');
-  if (figures.size < 2) return [growthLine(name, cell(SMALL), cell(LARGE), '', '')];
+  const cells = [SMALL, MEDIUM, LARGE].map((size) =>
+    figures.has(size) ? amount(figures.get(size)!, unit) : '',
+  );
+  if (figures.size < cells.length) return [growthLine(name, cells, '', '')];
 
   const large = figures.get(LARGE)!;
-  const goal = targets[LARGE];
-  const { verdict, target } = goal ? judge(large, goal, figures) : {};
-  const remark = verdict ? { met: '', missed: `GROWS: the target is ${target}` }[verdict] : 'whole namespace';
-  return [growthLine(name, cell(SMALL), cell(LARGE), `${(large / figures.get(SMALL)!).toFixed(2)}x`, remark)];
+  const goal = targets[LARGE] as Target & { beside: string[] };
+  const { verdict, target } = judge(large, goal, figures);
+  const [base] = goal.beside;
+  const remarks = [
+    base === MEDIUM && 'for 10x the job',
+    verdict === 'missed' && `GROWS: the target is ${target}`,
+  ];
+  return [
+    growthLine(
+      name,
+      cells,
+      `${(large / figures.get(base!)!).toFixed(2)}x`,
+      remarks.filter(Boolean).join('. '),
+    ),
+  ];
 }

@@ -36,7 +36,7 @@ export interface Suite<Shared = unknown> {
   /** Why the suite cannot run here, if it cannot. */
   skipped?: string;
   open?(seed: number, entries: number): Promise<Fixture<Shared>>;
-  /** `growth` prints one line for each case, whose contenders are `SMALL` and `LARGE`. */
+  /** `growth` prints one line for each case, whose contenders are `SMALL`, `MEDIUM` and `LARGE`. */
   layout?: 'growth';
   cases: Case<Shared>[];
 }

@@ -1,12 +1,12 @@
 import { equal } from 'node:assert/strict';
 import { fork } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Case, Trial } from '../harness/suite.ts';
 import type { LoadedStore } from '../stores/fixture.ts';
 import { type Stores, workloadOf } from '../stores/standard.ts';
-import { cli, NAMESPACE } from '../stores/store.ts';
-import { LeanConnection, requestText } from './client.ts';
+import { NAMESPACE } from '../stores/store.ts';
+import type { Workload } from '../workload/workload.ts';
+import { authorize, LeanConnection, requestText } from './client.ts';
 
 const CONNECTIONS = 16;
 /** As in Fastify's own benchmarks. */
@@ -14,6 +14,7 @@ const PIPELINED = 10;
 const BURSTS = 4000;
 const CHECKED = 200;
 const CONSTANT = 'constant route';
+const SAME_BYTES = 'same bytes, no work';
 
 /** The time for each request, with the server as busy as it can be. */
 export async function saturating(
@@ -46,12 +47,6 @@ export async function saturating(
   };
 }
 
-/** The header's value for a new token. */
-export async function authorize(socket: string): Promise<string> {
-  const stdout = await cli({ socket }, 'token', 'create', randomUUID(), '--role', 'admin');
-  return `Bearer ${stdout.trim()}`;
-}
-
 /** Starts `plain-server`, with its own argument if given. */
 export async function startServer(...args: string[]): Promise<{ port: number; stop(): void }> {
   const server = fork(new URL('./plain-server.js', import.meta.url), args, { execArgv: [] });
@@ -59,11 +54,15 @@ export async function startServer(...args: string[]): Promise<{ port: number; st
   return { port, stop: () => server.kill() };
 }
 
-async function resolving(seed: number, { socket, port, entries }: LoadedStore): Promise<Trial> {
-  const authorization = await authorize(socket);
-  const { queries, contexts, expected } = workloadOf(seed, entries);
-  const pathAt = (index: number): string =>
+function pathsOf({ queries, contexts }: Pick<Workload, 'queries' | 'contexts'>): (index: number) => string {
+  return (index) =>
     `/v1/namespaces/${NAMESPACE}/resolve?key=${queries.keys[index]}&${new URLSearchParams(contexts[queries.contexts[index]!])}`;
+}
+
+async function resolving(seed: number, { socket, port, entries }: LoadedStore): Promise<Trial> {
+  const authorization = await authorize({ socket });
+  const { queries, contexts, expected } = workloadOf(seed, entries);
+  const pathAt = pathsOf({ queries, contexts });
   for (let index = 0; index < CHECKED; index++) {
     const response = await fetch(`http://127.0.0.1:${port}${pathAt(index)}`, { headers: { authorization } });
     equal(
@@ -85,10 +84,21 @@ export const resolve: Case<Stores> = {
   contenders: {
     'keyfall, small': (seed, { small }) => resolving(seed, small),
     'keyfall, large': (seed, { large }) => resolving(seed, large),
+    // The floor for any route with such requests and such answers.
+    [SAME_BYTES]: async (seed, { small }) => {
+      const { port, stop } = await startServer();
+      const pathAt = pathsOf(workloadOf(seed, small.entries));
+      const headers = `authorization: ${await authorize(small)}\r\n`;
+      return saturating(port, (index) => requestText('GET', pathAt(index), headers), stop);
+    },
     [CONSTANT]: async () => {
       const { port, stop } = await startServer();
       return saturating(port, () => requestText('GET', '/constant'), stop);
     },
   },
-  targets: { 'keyfall, small': NEAR_CONSTANT, 'keyfall, large': NEAR_CONSTANT },
+  targets: {
+    'keyfall, small': NEAR_CONSTANT,
+    'keyfall, large': NEAR_CONSTANT,
+    [SAME_BYTES]: { beside: [CONSTANT] },
+  },
 };

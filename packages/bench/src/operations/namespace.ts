@@ -1,11 +1,12 @@
-import { equal, ok } from 'node:assert/strict';
+import { deepEqual, equal, ok } from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { load } from '../contenders/keyfall.ts';
 import { collectGarbage } from '../harness/heap.ts';
 import { timeEach } from '../harness/time.ts';
 import { scratchFolder } from '../stores/folder.ts';
-import { checkLoaded } from '../stores/standard.ts';
+import { checkLoaded, workloadOf } from '../stores/standard.ts';
 import { cli, connectTo, countEntries, withNewStore, withService } from '../stores/store.ts';
 import type { Operation } from './service.ts';
 
@@ -21,6 +22,34 @@ export const connect: Operation = (seed, store) => ({
       checkLoaded(keyfall, seed, store);
       await keyfall.close();
     }),
+});
+
+export const close: Operation = (_seed, store) => ({
+  measure: () =>
+    timeEach(3, async (timed) => {
+      const keyfall = await connectTo(store);
+      await timed(() => keyfall.close());
+      equal(keyfall.status, 'closed');
+    }),
+});
+
+export const inMemory: Operation = (seed, store) => {
+  const workload = workloadOf(seed, store.entries);
+  return {
+    measure: () => timeEach(1, async (timed) => checkLoaded(await timed(() => load(workload)), seed, store)),
+  };
+};
+
+export const setParents: Operation = (seed, store) => ({
+  measure: () =>
+    timeEach(1, (timed) =>
+      withService(store, async (keyfall) => {
+        const parents = { [`child${keyfall.revision}`]: 'parent' };
+        await timed(() => keyfall.setParents('language', parents));
+        deepEqual(keyfall.domainDefinitions[0]!.parents, parents);
+        checkLoaded(keyfall, seed, store);
+      }),
+    ),
 });
 
 export const addDomains: Operation = (seed, store) => ({
@@ -54,7 +83,7 @@ export const restore: Operation = async (seed, store) => {
       timeEach(1, (timed) =>
         withNewStore(store, async (target) => {
           await timed(() => cli(target, 'restore', file, '--yes'));
-          equal(await countEntries(target), store.entries);
+          equal(await countEntries(target), await countEntries(store));
           await withService(target, (keyfall) => checkLoaded(keyfall, seed, store));
         }),
       ),

@@ -1,4 +1,4 @@
-import { deepEqual, equal } from 'node:assert/strict';
+import { deepEqual, equal, fail } from 'node:assert/strict';
 import type { KeyValueResolver } from '@keyfall/sdk';
 import { time, timeEach } from '../harness/time.ts';
 import { SMALL_ENTRIES } from '../stores/sizes.ts';
@@ -24,6 +24,27 @@ function reading(
     return { ...trial, close: () => keyfall.close() };
   };
 }
+
+export const get = reading((keyfall, key, context) => keyfall.get(key, context));
+
+export const view = reading((keyfall, key, context) => keyfall.view(context).get(key));
+
+export const resolverFor = reading(
+  (keyfall, key, { language, country, partner, group }) =>
+    keyfall.get(key, keyfall.resolverFor(`${language}|${country}|${partner}|${group}`)),
+  2 ** 16,
+);
+
+function calling(call: (keyfall: KeyValueResolver) => void): Operation {
+  return async (_seed, store) => {
+    const keyfall = await connectTo(store);
+    return { measure: () => time(() => call(keyfall), 1), close: () => keyfall.close() };
+  };
+}
+
+export const health = calling((keyfall) => equal(keyfall.health().status, 'live'));
+
+export const on = calling((keyfall) => keyfall.on('status', fail)());
 
 export const getEntry = reading((keyfall, key, context) => keyfall.getEntry(key, context)?.value);
 

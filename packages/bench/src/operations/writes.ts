@@ -42,6 +42,12 @@ export const deleteEntry = repeated((service) => async (timed) => {
   equal(keyfall.fetch(key).length, PATTERNS_PER_KEY - 1);
 });
 
+export const put = repeated((service) => async (timed) => {
+  const edits = service.drawEdits(10);
+  await timed(() => service.keyfall.put(Object.fromEntries(edits.map(({ key, value }) => [key, value]))));
+  service.checkVisible(...edits);
+});
+
 export const batch = repeated(
   (service) => async (timed) => {
     const edits = service.drawEdits(100);
@@ -133,18 +139,28 @@ export const setUnderSchema: Operation = async (seed, store) => {
   );
 };
 
-export const stageAndPublish = repeated(
-  (service) => async (timed) => {
-    const { keyfall } = service;
-    const edits = service.drawEdits(10);
-    await timed(async () => {
+function finishing(call: 'publishChangeSet' | 'deleteChangeSet'): Operation {
+  return repeated(
+    (service) => async (timed) => {
+      const { keyfall } = service;
+      const edits = service.drawEdits(10);
       await keyfall.batch(edits.map((edit) => ({ ...edit, changeSet: 'draft' })));
-      await keyfall.publishChangeSet('draft');
-    });
-    service.checkVisible(...edits);
-  },
-  BULK_ATTEMPTS,
-);
+      await timed(() => keyfall[call]('draft'));
+      const preview = keyfall.view({}, { changeSets: ['draft'] });
+      for (const { key, value } of edits) equal(preview.get(key) === value, call === 'publishChangeSet');
+    },
+    BULK_ATTEMPTS,
+  );
+}
+
+export const publishChangeSet = finishing('publishChangeSet');
+export const deleteChangeSet = finishing('deleteChangeSet');
+
+export const description = repeated((service) => async (timed) => {
+  const { key, value } = service.drawEdit();
+  await service.keyfall.set(key, value, { description: value });
+  equal(await timed(() => service.keyfall.description(key)), value);
+});
 
 /** The last ten changes, since a key of the small store has been edited more often by earlier cases. */
 export const history = repeated((service) => async (timed) => {

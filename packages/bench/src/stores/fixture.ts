@@ -2,19 +2,38 @@ import { TestAgent } from '../../../../test/support/agent.ts';
 import { hasPostgres, startCluster } from '../../../../test/support/postgres.ts';
 import type { Fixture } from '../harness/suite.ts';
 import { conditions, type Workload } from '../workload/workload.ts';
-import { connectTo, NAMESPACE, type Store, withSql } from './store.ts';
+import { connectTo, NAMESPACE, type Store, withService, withSql } from './store.ts';
 
 export interface LoadedStore extends Store {
   entries: number;
   /** The agent's HTTP port, if it was asked to have one. */
   port: number;
+  /** Where the agent may post webhooks, if anywhere. */
+  webhookOrigin?: string;
+}
+
+interface Setup {
+  agentArguments?: string[];
+  /** Runs on each store once its workload is in. */
+  prepare?(store: LoadedStore): Promise<void>;
+  /** Runs on the first store, before the others are loaded. */
+  check?(store: LoadedStore): Promise<void>;
 }
 
 export const needsPostgres = hasPostgres
   ? {}
   : { skipped: 'Postgres is not installed. Install it, or point KEYFALL_POSTGRES_BIN at its programs.' };
 
-/** Resolves to the number of entries, once the agent serves them and the database is at rest. */
+/** Resolves once the agent serves all that is stored, and the database has no work left. */
+async function comeToRest(store: Store): Promise<void> {
+  await withSql(store.url, async (sql) => {
+    await sql.query('VACUUM ANALYZE');
+    await sql.query('CHECKPOINT');
+  });
+  await withService(store, (keyfall) => keyfall.sync());
+}
+
+/** Resolves to the number of entries. */
 async function load(store: Store, { domains, entriesByKey }: Workload): Promise<number> {
   const entries = [...entriesByKey.values()].flat();
   const keyfall = await connectTo(store, domains);
@@ -30,10 +49,7 @@ async function load(store: Store, { domains, entriesByKey }: Workload): Promise<
           entries.map(({ value }) => JSON.stringify(value)),
         ],
       );
-      await sql.query('VACUUM ANALYZE');
-      await sql.query('CHECKPOINT');
     });
-    await keyfall.sync();
   } finally {
     await keyfall.close();
   }
@@ -43,7 +59,7 @@ async function load(store: Store, { domains, entriesByKey }: Workload): Promise<
 /** A throwaway cluster that syncs to disk, with a database and an agent for each workload. */
 export async function openStores<Name extends string>(
   workloads: Record<Name, Workload>,
-  agentArguments: string[] = [],
+  { agentArguments = [], prepare, check }: Setup = {},
 ): Promise<Fixture<Record<Name, LoadedStore>>> {
   const cluster = await startCluster({ settings: { fsync: 'on' } });
   const agents: TestAgent[] = [];
@@ -63,6 +79,9 @@ export async function openStores<Name extends string>(
         port: Number(/"http":"[^"]+:(\d+)"/.exec(agent.log)?.[1]),
         entries: await load(store, workloads[name]),
       };
+      if (agents.length === 1) await check?.(shared[name]);
+      await prepare?.(shared[name]);
+      await comeToRest(shared[name]);
     }
   } catch (error) {
     await close();

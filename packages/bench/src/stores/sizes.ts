@@ -2,3 +2,7 @@ export const SMALL_ENTRIES = 1_000;
 /** A transaction of this many changes is too large for a delta, so services take a snapshot. */
 export const RESYNC_CHANGES = 20_000;
 export const LEAST_LARGE_ENTRIES = RESYNC_CHANGES;
+
+export function sizesUpTo(large: number): { small: number; medium: number; large: number } {
+  return { small: SMALL_ENTRIES, medium: large / 10, large };
+}

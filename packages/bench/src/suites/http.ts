@@ -8,6 +8,6 @@ export const http: Suite<Stores> = {
   name: 'http',
   title: 'HTTP, beside a constant Fastify route and bare SQL statements',
   ...needsPostgres,
-  open: (seed, entries) => openStores(bothSizes(seed, entries), ['--http', '0']),
+  open: (seed, entries) => openStores(bothSizes(seed, entries), { agentArguments: ['--http', '0'] }),
   cases: [resolve, nodeRead, nodeWrite],
 };

@@ -1,13 +1,14 @@
 import type { AnySuite } from '../harness/suite.ts';
 import { allocation } from './allocation.ts';
 import { catalog } from './catalog.ts';
+import { commands } from './commands.ts';
 import { core } from './core.ts';
 import { endurance } from './endurance.ts';
 import { http } from './http.ts';
-import { interfaces } from './interfaces.ts';
 import { load } from './load.ts';
 import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
+import { routes } from './routes.ts';
 import { shapes } from './shapes.ts';
 import { system } from './system.ts';
 import { translate } from './translate.ts';
@@ -18,10 +19,11 @@ export const readSuites: AnySuite[] = [lookup, catalog, translate, allocation, s
 
 export const suites: AnySuite[] = [
   ...readSuites,
-  operations,
   system,
   http,
-  interfaces,
+  operations,
+  commands,
+  routes,
   load,
   types,
   endurance,

@@ -1,64 +1,68 @@
-import { LARGE, SMALL } from '../contenders/names.ts';
 import type { Case, Suite } from '../harness/suite.ts';
+import * as integrations from '../operations/integrations.ts';
 import * as namespace from '../operations/namespace.ts';
 import * as reads from '../operations/reads.ts';
-import type { Operation } from '../operations/service.ts';
 import * as writes from '../operations/writes.ts';
 import { needsPostgres, openStores } from '../stores/fixture.ts';
-import { bothSizes, type Stores } from '../stores/standard.ts';
+import { withService } from '../stores/store.ts';
+import { checkCovered, type SizedStores, sameJob, threeSizes, wholeNamespace } from './growth.ts';
 
-function atBothSizes(operation: Operation): Case<Stores>['contenders'] {
-  return {
-    [SMALL]: (seed, { small }) => operation(seed, small),
-    [LARGE]: (seed, { large }) => operation(seed, large),
-  };
+const cases: Case<SizedStores>[] = [
+  sameJob('get', reads.get, 'ns'),
+  sameJob('getEntry', reads.getEntry, 'ns'),
+  sameJob('getOrDefine, existing key', reads.getOrDefine, 'ns'),
+  sameJob('view, and one get', reads.view, 'ns'),
+  sameJob('view.all, 100 results', reads.viewAll, 'ns'),
+  sameJob('resolverFor, and one get', reads.resolverFor, 'ns'),
+  sameJob('explain', reads.explain, 'ns'),
+  sameJob('fetch, 100 results', reads.fetchPrefix, 'ns'),
+  sameJob('fetch, first after connect', reads.firstFetch),
+  sameJob('health', reads.health, 'ns'),
+  sameJob('on, and its removal', reads.on, 'ns'),
+  sameJob('translator.for, and one t', integrations.translate, 'ns'),
+  sameJob('t, 100 texts after an edit', integrations.translateAfterEdit),
+  sameJob('OpenFeature evaluation', integrations.evaluate, 'ns'),
+  sameJob('bucket', integrations.bucketing, 'ns'),
+  sameJob('set', writes.set),
+  sameJob('set, with ifVersion', writes.setIfVersion),
+  sameJob('set, with ttlSeconds', writes.setWithTtl),
+  sameJob('set, under a schema', writes.setUnderSchema),
+  sameJob('registerHook, and a set', writes.setWithHook),
+  { ...sameJob('lateness of an expiry', writes.expiryDelay), coldRounds: 3 },
+  sameJob('update', writes.update),
+  sameJob('put, 10 keys', writes.put),
+  sameJob('batch, 100 keys', writes.batch),
+  sameJob('delete', writes.deleteEntry),
+  sameJob('deleteKey', writes.deleteKey),
+  sameJob('deleteAll, 100 entries', writes.deleteAll),
+  sameJob('publishChangeSet, 10 entries', writes.publishChangeSet),
+  sameJob('deleteChangeSet, 10 entries', writes.deleteChangeSet),
+  sameJob('history, 10 changes', writes.history),
+  sameJob('description', writes.description),
+  sameJob('rollback of a key', writes.rollback),
+  sameJob('sync', writes.sync),
+  sameJob('close', namespace.close),
+  wholeNamespace('connect', namespace.connect, 3),
+  wholeNamespace('inMemory', namespace.inMemory),
+  wholeNamespace('i18next backend, one language', integrations.i18nextRead),
+  wholeNamespace('addDomains', namespace.addDomains),
+  wholeNamespace('setParents', namespace.setParents),
+];
+
+function methodsOf(instance: object): string[] {
+  const members = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(instance)));
+  const isPublic = (name: string): boolean => !['constructor', 'commit'].includes(name);
+  return members.filter(([name, { value }]) => value && isPublic(name)).map(([name]) => name);
 }
 
-/** The job is the same at both sizes, so the time should be too. */
-function sameJob(name: string, operation: Operation, unit: Case['unit'] = 'ms'): Case<Stores> {
-  return {
-    name,
-    unit,
-    contenders: atBothSizes(operation),
-    targets: { [LARGE]: { beside: [SMALL], timesAsLong: 1.5 } },
-  };
-}
-
-function wholeNamespace(name: string, operation: Operation, coldRounds: number): Case<Stores> {
-  return { name, unit: 'ms', coldRounds, contenders: atBothSizes(operation), targets: {} };
-}
-
-export const operations: Suite<Stores> = {
+export const operations: Suite<SizedStores> = {
   name: 'operations',
-  title: 'Each operation through an agent and Postgres, in a small namespace and a large one',
+  title: 'Each call of the SDK, through an agent and Postgres, at three sizes',
   ...needsPostgres,
-  open: (seed, entries) => openStores(bothSizes(seed, entries)),
+  open: (seed, entries) =>
+    openStores(threeSizes(seed, entries), {
+      check: (store) => withService(store, (keyfall) => checkCovered(methodsOf(keyfall), cases)),
+    }),
   layout: 'growth',
-  cases: [
-    sameJob('getEntry', reads.getEntry, 'ns'),
-    sameJob('fetch, 100 results', reads.fetchPrefix, 'ns'),
-    sameJob('first fetch after connect', reads.firstFetch),
-    sameJob('view.all, 100 results', reads.viewAll, 'ns'),
-    sameJob('explain', reads.explain, 'ns'),
-    sameJob('getOrDefine, existing key', reads.getOrDefine, 'ns'),
-    sameJob('set', writes.set),
-    sameJob('set with ifVersion', writes.setIfVersion),
-    sameJob('update', writes.update),
-    sameJob('delete', writes.deleteEntry),
-    sameJob('batch of 100', writes.batch),
-    sameJob('deleteKey', writes.deleteKey),
-    sameJob('deleteAll, 100 entries', writes.deleteAll),
-    sameJob('set with a hook', writes.setWithHook),
-    sameJob('set with ttlSeconds', writes.setWithTtl),
-    { ...sameJob('lateness of an expiry', writes.expiryDelay), coldRounds: 3 },
-    sameJob('set under a schema', writes.setUnderSchema),
-    sameJob('stage and publish 10', writes.stageAndPublish),
-    sameJob('history of a key', writes.history),
-    sameJob('rollback of a key', writes.rollback),
-    sameJob('sync', writes.sync),
-    wholeNamespace('connect', namespace.connect, 3),
-    wholeNamespace('addDomains', namespace.addDomains, 1),
-    wholeNamespace('keyfall dump', namespace.dump, 1),
-    wholeNamespace('keyfall restore', namespace.restore, 1),
-  ],
+  cases,
 };

@@ -1,12 +1,10 @@
 import { equal } from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Case, Contender } from '../harness/suite.ts';
 import { timeEach } from '../harness/time.ts';
-import { scratchFolder } from '../stores/folder.ts';
+import type { Operation } from '../operations/service.ts';
+import { catalogsOf, importCatalogs, writeCatalogs } from '../stores/catalogs.ts';
 import type { Stores } from '../stores/standard.ts';
 import {
-  cli,
   countEntries,
   NAMESPACE,
   withNewDatabase,
@@ -14,35 +12,18 @@ import {
   withService,
   withSql,
 } from '../stores/store.ts';
-import { keyAt, valueAt } from '../workload/standard.ts';
 
-/** The command reads catalogs, so each key has ten languages in place of the standard ten patterns. */
-const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'nl', 'pl', 'pt', 'sv', 'ja'];
-
-function catalogsOf(entries: number): { language: string; texts: [key: string, text: string][] }[] {
-  return LANGUAGES.map((language, index) => ({
-    language,
-    texts: Array.from({ length: entries / LANGUAGES.length }, (_, number) => [
-      keyAt(number),
-      valueAt(number, index),
-    ]),
-  }));
-}
-
-const importFiles: Contender<Stores> = (_seed, { large }) => {
-  const folder = scratchFolder();
-  const catalogs = catalogsOf(large.entries);
-  for (const { language, texts } of catalogs) {
-    writeFileSync(join(folder, `${language}.json`), JSON.stringify(Object.fromEntries(texts)));
-  }
+/** Into an empty store. */
+export const importFiles: Operation = (_seed, beside) => {
+  const folder = writeCatalogs(beside.entries);
   return {
     measure: () =>
       timeEach(1, (timed) =>
-        withNewStore(large, async (store) => {
-          await timed(() => cli(store, 'import', NAMESPACE, folder, '--source-language', 'en'));
-          equal(await countEntries(store), large.entries);
+        withNewStore(beside, async (store) => {
+          await timed(() => importCatalogs(store, NAMESPACE, folder));
+          equal(await countEntries(store), beside.entries);
           await withService(store, (keyfall) => {
-            for (const { language, texts } of catalogs) {
+            for (const { language, texts } of catalogsOf(beside.entries)) {
               for (const [key, text] of texts) equal(keyfall.get(key, { language }), text);
             }
           });
@@ -77,7 +58,10 @@ const insertRows: Contender<Stores> = (_seed, { large }) => {
 export const bulkImport: Case<Stores> = {
   name: 'import',
   unit: 'ms',
-  coldRounds: 1,
-  contenders: { 'keyfall import': importFiles, 'INSERT unnest': insertRows },
+  coldRounds: 3,
+  contenders: {
+    'keyfall import': (seed, { large }) => importFiles(seed, large),
+    'INSERT unnest': insertRows,
+  },
   targets: { 'keyfall import': { beside: ['INSERT unnest'], timesAsLong: 3 } },
 };

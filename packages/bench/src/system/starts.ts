@@ -5,6 +5,7 @@ import { collectGarbage } from '../harness/heap.ts';
 import type { Case, Contender } from '../harness/suite.ts';
 import { timeEach } from '../harness/time.ts';
 import { connect } from '../operations/namespace.ts';
+import type { Operation } from '../operations/service.ts';
 import { checkLoaded, type Stores, workloadOf } from '../stores/standard.ts';
 import { withNewAgent, withService, withSql } from '../stores/store.ts';
 
@@ -33,12 +34,12 @@ export const serviceStart: Case<Stores> = {
 };
 
 /** From starting the process until it says that it is ready. */
-const startAgent: Contender<Stores> = (seed, { large }) => ({
+export const startAgent: Operation = (seed, store) => ({
   measure: () =>
     timeEach(1, (timed) =>
-      withNewAgent(large.url, async (agent) => {
+      withNewAgent(store.url, async (agent) => {
         await timed(() => agent.start());
-        await withService(agent, (keyfall) => checkLoaded(keyfall, seed, large));
+        await withService(agent, (keyfall) => checkLoaded(keyfall, seed, store));
       }),
     ),
 });
@@ -62,7 +63,7 @@ export const agentStart: Case<Stores> = {
   unit: 'ms',
   coldRounds: 3,
   contenders: {
-    keyfall: startAgent,
+    keyfall: (seed, { large }) => startAgent(seed, large),
     'pg-cursor': (_seed, { large }) => ({
       measure: () =>
         timeEach(1, async (timed) => equal(await timed(() => streamRows(large.url)), large.entries)),

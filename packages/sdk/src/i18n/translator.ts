@@ -101,9 +101,12 @@ export class Translator {
   private catchUp(): void {
     const { data, shared } = this;
     const keys = data.keysChangedSince(shared.changeCount);
-    if (!keys || data.replica.paths.edition !== shared.edition) return this.startAfresh();
-    shared.changeCount = data.changeCount;
-    for (const bundle of this.bundles.values()) bundle.forget(keys);
+    if (keys && data.replica.paths.edition === shared.edition) {
+      shared.changeCount = data.changeCount;
+      for (const bundle of this.bundles.values()) bundle.forget(keys);
+    } else {
+      this.startAfresh();
+    }
   }
 
   private startAfresh(): void {

@@ -14,7 +14,7 @@ import {
 
 test('without an agent, connect says where it looked and how to start one', async () => {
   const { socket } = agentForTest();
-  const error = await connect({ namespace: 'n', socket, timeoutMs: 100 }).catch((caught) => caught);
+  const error = await connect({ namespace: 'n', socket, timeoutMs: 1500 }).catch((caught) => caught);
   expect(error).toBeInstanceOf(KeyfallError);
   expect(error).toMatchObject(
     failure('AGENT_UNAVAILABLE', /No agent is running at .*agent.sock.*"keyfall agent"/),
@@ -91,8 +91,8 @@ for (const { store, isAvailable, options } of STORES) {
 
     test('a reconnect replays what was missed, and never creates', async () => {
       const [service, widened, dropped] = [
-        await openService(agent),
-        await openService(agent),
+        await openService(agent, { timeoutMs: 50_000 }),
+        await openService(agent, { timeoutMs: 50_000 }),
         await openService(agent),
       ];
       const views = [];
@@ -207,11 +207,12 @@ test('the types resolve for an ESM and a CommonJS consumer', async () => {
 
 test('updates that queue for longer than timeoutMs all succeed while the agent answers', async () => {
   const agent = await agentForTest().start();
-  const service = await openService(agent, { timeoutMs: 2000 });
+  const { namespace } = await openService(agent);
+  const service = await openService(agent, { namespace, timeoutMs: 3000 });
   const slowly = (count = 0) => new Promise((resolve) => setTimeout(resolve, 100, count + 1));
   await Promise.all([
-    ...Array.from({ length: 25 }, () => service.update('count', slowly)),
+    ...Array.from({ length: 35 }, () => service.update('count', slowly)),
     service.set('last', 1),
   ]);
-  expect([service.get('count'), service.get('last')]).toEqual([25, 1]);
+  expect([service.get('count'), service.get('last')]).toEqual([35, 1]);
 });

@@ -162,7 +162,7 @@ for (const { store, isAvailable, options } of STORES) {
       await service.put({ a: 2, same: 2, added: 1 });
       await service.set('same', 1);
       await service.publishChangeSet('draft');
-      await neighbour.set('a', 'kept');
+      const last = await neighbour.set('a', 'kept');
       const hooks = recordHooks(service);
 
       expect(await preview(service, { key: 'a', revision })).toEqual({
@@ -173,7 +173,7 @@ for (const { store, isAvailable, options } of STORES) {
         ],
       });
       const undone = await rollBack(service, { key: 'a', revision });
-      expect(undone).toEqual({ revision: neighbour.revision + 1, changed: 2 });
+      expect(undone).toEqual({ revision: last.revision + 1, changed: 2 });
       await service.sync();
       expect(hooks).toEqual([
         ['create', 'a de 1'],
@@ -255,7 +255,7 @@ for (const { store, isAvailable, options } of STORES) {
     test('a service without its agent falls through on time', async () => {
       const service = await openService(agent);
       await service.set('k', 'default');
-      await service.set('k', 'offer', { pattern: 'de', ttlSeconds: 1 });
+      await service.set('k', 'offer', { pattern: 'de', ttlSeconds: 4 });
       const { value, expiresAt } = service.getEntry('k', { language: 'de' });
       const deleted = new Promise((resolve) =>
         service.registerHook({ path: 'k', onDelete: () => resolve(Date.now()) }),

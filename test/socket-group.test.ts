@@ -33,17 +33,20 @@ if (isRoot) {
   test('another user connects if they are in the group, and otherwise learns why not', async () => {
     const { agent, socket } = await agentSharingWith('54321');
     await agent.start();
-    const connectAsUserIn = (groups) =>
+    const connectAsUserIn = (groups, timeoutMs) =>
       startScript(`
         import { connect } from '@keyfall/sdk';
         process.setgroups([${groups}]);
         process.setgid(54322);
         process.setuid(54322);
-        await connect({ socket: '${socket}', namespace: 'shared', domains: [], create: true, timeoutMs: 2000 }).then(
+        await connect({ socket: '${socket}', namespace: 'shared', domains: [], create: true, timeoutMs: ${timeoutMs} }).then(
           async (shared) => console.log(await shared.set('uid', process.getuid()).then(() => shared.get('uid'))),
           (error) => console.log(error.message),
         );`).ended;
-    const [member, outsider] = await Promise.all([connectAsUserIn([54321]), connectAsUserIn([])]);
+    const [member, outsider] = await Promise.all([
+      connectAsUserIn([54321], 30_000),
+      connectAsUserIn([], 2000),
+    ]);
     expect(member.stdout).toBe('54322\n');
     expect(outsider.stdout).toMatch(/may not open the agent's socket.*--socket-group/);
   });

@@ -34,12 +34,16 @@ describe.concurrent('import --watch', () => {
   test('follows saves and new files, waits out a broken one, and deletes nothing', async (context) => {
     const project = newProject(agent, { 'locales/en.json': { a: 'One', b: 'One' } });
     const { holds, warns, child, ended } = await watching('saves', project, context, '--grace', '0');
-    project.write({ 'locales/.en.json.tmp': { a: 'Two' }, 'locales/de.json': { a: 'Zwei' } });
-    renameSync(join(project.cwd, 'locales/.en.json.tmp'), join(project.cwd, 'locales/en.json'));
+    const save = (name, content) => {
+      project.write({ [`locales/.${name}.tmp`]: content });
+      renameSync(join(project.cwd, `locales/.${name}.tmp`), join(project.cwd, 'locales', name));
+    };
+    save('de.json', { a: 'Zwei' });
+    save('en.json', { a: 'Two' });
     await holds({ 'a *': 'Two', 'a de': 'Zwei', 'b *': 'One' });
-    project.write({ 'locales/de.json': '{"a": "Dr' });
+    save('de.json', '{"a": "Dr');
     await warns(/de.json, line 1.*last good values/);
-    project.write({ 'locales/de.json': { a: 'Drei' } });
+    save('de.json', { a: 'Drei' });
     await holds({ 'a *': 'Two', 'a de': 'Drei', 'b *': 'One' });
     child.kill('SIGINT');
     const { code, stderr } = await ended;

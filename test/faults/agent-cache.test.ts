@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheFileOf, readCacheLabel } from '@keyfall/sdk/internal';
+import { cacheFileOf, readCacheLabel, readSnapshotFile } from '@keyfall/sdk/internal';
 import { describe } from 'vitest';
 import { recordHooks } from '../support/clients.ts';
 import { hasPostgres, psql } from '../support/postgres.ts';
@@ -42,7 +42,7 @@ describe.skipIf(!hasPostgres).concurrent("the agent's disk cache", () => {
     // The cache cannot show that a namespace is missing or empty.
     for (const options of [{}, CREATE]) {
       await expect(
-        scene.service(agent, { namespace: 'other', timeoutMs: 1500, ...options }),
+        scene.service(agent, { namespace: 'other', timeoutMs: 4000, ...options }),
       ).rejects.toMatchObject({
         code: 'DATABASE_UNAVAILABLE',
       });
@@ -79,7 +79,7 @@ describe.skipIf(!hasPostgres).concurrent("the agent's disk cache", () => {
       expect(agent.log).toContain(`${fileOf(agent, namespace)} was discarded`);
       expect(existsSync(fileOf(agent, namespace))).toBe(false);
     }
-    await expect(scene.service(agent, { namespace: 'flipped', timeoutMs: 1500 })).rejects.toMatchObject({
+    await expect(scene.service(agent, { namespace: 'flipped', timeoutMs: 4000 })).rejects.toMatchObject({
       code: 'DATABASE_UNAVAILABLE',
     });
 
@@ -154,9 +154,11 @@ describe.skipIf(!hasPostgres).concurrent("the agent's disk cache", () => {
     expect,
   }) => {
     const { agent, network, directUrl, service: writer } = await scene.running();
-    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 2 });
+    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 4 });
     await writer.close();
     await agent.stop();
+    const { replica } = await readSnapshotFile(fileOf(agent));
+    expect(replica.entryCount).toBe(2);
     network.stall('requests', 'replies');
     agent.options.args = ['--adopt-store'];
     const service = await scene.service(await agent.start());

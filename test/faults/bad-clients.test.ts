@@ -12,7 +12,7 @@ const NESTED = '@nested@';
 
 /** A valid call of each method and each kind of write, to be spoilt in one place. */
 function validCalls(): [method: string, params: object][] {
-  const envelope = { namespace, requestId: randomUUID(), deadline: Date.now() + 10_000, message: 'Why' };
+  const envelope = { namespace, requestId: randomUUID(), deadline: Date.now() + 60_000, message: 'Why' };
   const domains = [{ name: 'tenant', ignoreCase: false, parents: { a: 'b' } }];
   const set = { op: 'set', key: 'k', value: { a: [1] }, pattern: { tenant: 'a' } };
   const upload = { namespace, domains, uploadId: randomUUID() };

@@ -41,7 +41,8 @@ describe.skipIf(!hasPostgres).concurrent('services keep their data and refuse wr
     const cacheDir = scene.folder();
     const { agent, service, directUrl } = await scene.running({ cacheDir });
     const hooks = recordHooks(service);
-    await psql(directUrl, 'DROP SCHEMA keyfall CASCADE');
+    // It can lose a deadlock with the agent's poll.
+    await expect.poll(() => psql(directUrl, 'DROP SCHEMA keyfall CASCADE')).toBe('');
     await expectToHoldOut(expect, service);
 
     await agent.stop();

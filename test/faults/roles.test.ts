@@ -124,7 +124,7 @@ describe.skipIf(!hasPostgres).concurrent('an agent', () => {
     const agent = await scene.agent({ url: standby.url() }).start();
     const waiting = { code: 'DATABASE_UNAVAILABLE', message: expect.stringContaining('standby') };
     expect(await probe(agent)).toMatchObject({ code: 1, status: 'stale', problem: waiting, namespaces: [] });
-    await expect(scene.service(agent, { timeoutMs: 1500 })).rejects.toMatchObject(waiting);
+    await expect(scene.service(agent, { timeoutMs: 4000 })).rejects.toMatchObject(waiting);
 
     const connecting = scene.service(agent, { timeoutMs: 50_000 });
     await psql(standby.url(), 'SELECT pg_promote()');

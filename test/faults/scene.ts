@@ -61,9 +61,11 @@ export class Scene {
   async running(serviceOptions = {}) {
     const database = await this.database();
     const agent = await this.agent({ url: database.url }).start();
-    const service = await this.service(agent, { ...CREATE, ...serviceOptions });
-    await service.set('limit', 1);
-    return { ...database, agent, service };
+    // Another service sets it up, which may take longer than the test's own timeout.
+    const founder = await this.service(agent, { ...CREATE, timeoutMs: 30_000 });
+    await founder.set('limit', 1);
+    await founder.close();
+    return { ...database, agent, service: await this.service(agent, { ...CREATE, ...serviceOptions }) };
   }
 }
 

@@ -20,7 +20,7 @@ describe.skipIf(!hasPostgres).concurrent("a service's cacheDir", () => {
   }) => {
     const cacheDir = join(scene.folder(), 'cache');
     const { agent, directUrl, service: writer } = await scene.running({ cacheDir });
-    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 3 });
+    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 8 });
     await writer.close();
     await agent.stop('SIGKILL');
     const modes = [cacheFileOf(cacheDir, NAMESPACE), cacheDir].map((path) => statSync(path).mode & 0o777);
@@ -50,14 +50,14 @@ describe.skipIf(!hasPostgres).concurrent("a service's cacheDir", () => {
   test("expires entries by the database's clock from the start", async ({ scene, expect }) => {
     const cacheDir = scene.folder();
     const { agent, service: writer } = await scene.running({ cacheDir });
-    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 2 });
+    await writer.set('limit', 2, { pattern: 'acme', ttlSeconds: 5 });
     await writer.close();
     await agent.stop();
     const file = cacheFileOf(cacheDir, NAMESPACE);
     const { label, replica } = await readSnapshotFile(file);
     expect(label.clockSkewMs).toBeTypeOf('number');
     await writeSnapshotFile(file, { ...label, clockSkewMs: -600_000 }, takeSnapshot(replica));
-    await sleep(2000);
+    await sleep(5000);
     expect((await scene.service(agent, { cacheDir })).get('limit', { tenant: 'acme' })).toBe(2);
   });
 

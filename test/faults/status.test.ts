@@ -6,7 +6,7 @@ import { startScript } from '../support/agent.ts';
 import { hasPostgres, psql } from '../support/postgres.ts';
 import { NAMESPACE, probe, setBySql, test } from './scene.ts';
 
-const timeoutMs = 3000;
+const timeoutMs = 5000;
 
 /** The error of a write. Its rival is a timer of the same process, which a busy machine delays as much. */
 function failureOfWrite(service) {

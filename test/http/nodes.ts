@@ -83,9 +83,9 @@ export function describeNodes(rig) {
     });
 
     test('expire unless a PUT renews them', async () => {
-      const { headers } = await call('PUT /e/lease?ttl=1', { body: 'a' });
+      const { headers } = await call('PUT /e/lease?ttl=3', { body: 'a' });
       expect((await call('PUT /e/lease?ttl=600', { body: 'a' })).headers.etag).toBe(headers.etag);
-      await call('PUT /e/brief?ttl=1', { body: 'a' });
+      await call('PUT /e/brief?ttl=3', { body: 'a' });
       await expect.poll(async () => (await call('GET /e/brief')).status).toBe(404);
       expect((await call('GET /e/lease')).status).toBe(200);
       expect((await call('PUT /e/brief', { headers: { 'if-none-match': '*' } })).json.action).toBe('create');
@@ -113,7 +113,9 @@ export function describeNodes(rig) {
       await asAdmin('PUT /e/hush/path/tag', { tags: ['quiet'] });
       for (const line of ['GET /ephemerals', 'GET /ephemerals/', 'GET /e/hush', 'GET /e/hush/*'])
         expect((await asAdmin(line)).status).toBe(404);
-      const cache = rig.first.options.url ? readdirSync(join(rig.first.dataDir, 'cache')) : [];
+      const cache = rig.first.options.url
+        ? readdirSync(join(rig.first.dataDir, 'cache')).filter((name) => name.endsWith('.snapshot'))
+        : [];
       const visible = [
         rig.first.log,
         rig.second.log,

@@ -70,8 +70,8 @@ describe.skipIf(!hasPostgres).concurrent('HTTP, when things go wrong', () => {
       for (const body of ['1', '2']) await send(first, 'PUT /e/n', { body });
       await context.expect.poll(() => receiver.requests.length).toBe(1);
       await agentFor(context, url, '--webhook-allow', receiver.origin);
-      await first.stop(signal);
       receiver.answer = () => 204;
+      await first.stop(signal);
       const taken = () => receiver.requests.filter(({ status }) => status).map(({ event }) => event);
       await context.expect
         .poll(() => taken().map(({ data }) => data), { timeout: signal === 'SIGKILL' ? 40_000 : 9000 })

@@ -64,8 +64,10 @@ export function describeV1(rig) {
           })
         ).status;
       await service.set('greeting', 'Salut', { pattern: 'fr' });
-      await expect.poll(() => poll(rig.second)).toBe(304);
-      await service.set('limits/rate', 6, { pattern: 'de', ttlSeconds: 1 });
+      const inFrench = () => send(rig.second, `GET ${base}/resolve?key=greeting&language=fr`, { token });
+      await expect.poll(async () => (await inFrench()).json.value).toBe('Salut');
+      expect(await poll(rig.second)).toBe(304);
+      await service.set('limits/rate', 6, { pattern: 'de', ttlSeconds: 3 });
       expect(await poll(rig.first)).toBe(200);
       await expect.poll(() => poll(rig.first)).toBe(304);
     });

@@ -65,12 +65,14 @@ export function describeWatchers(rig) {
         { sequence: 2, action: 'delete' },
       ]);
       expect(new Set(requestsTo('flaky').map(({ body }) => body)).size).toBe(1);
+      await expect
+        .poll(async () => (await call(`GET /watches/${moves.id}`)).json)
+        .toMatchObject({
+          backlog: 2,
+          isServed: true,
+          lastError: 'The endpoint answered 307.',
+        });
       expect(requestsTo('redirected')).toEqual([]);
-      expect((await call(`GET /watches/${moves.id}`)).json).toMatchObject({
-        backlog: 2,
-        isServed: true,
-        lastError: 'The endpoint answered 307.',
-      });
       for (const { id } of (await call('GET /watches')).json) await call(`DELETE /watches/${id}`);
     });
 

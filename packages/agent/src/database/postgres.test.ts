@@ -176,6 +176,8 @@ describe.runIf(hasPostgres)('a server', () => {
     await database.query('SELECT 1');
     await expect.poll(() => payloads).toEqual([undefined]);
     await cluster.stop('immediate');
+    // This one may still go out on the idle connection.
+    await database.query('SELECT 1').catch(() => {});
     await expect(database.query('SELECT 1')).rejects.toMatchObject({
       code: 'DATABASE_UNAVAILABLE',
       sent: false,
@@ -194,6 +196,8 @@ describe.runIf(hasPostgres)('a server', () => {
     expect(await database.query('SELECT pg_is_in_recovery()')).toEqual([['t']]);
     await psql(standby.url(), 'SELECT pg_promote()');
     await expect.poll(() => payloads).toEqual([undefined]);
+    await database.query(`NOTIFY news, 'promoted'`);
+    await expect.poll(() => payloads).toEqual([undefined, 'promoted']);
   });
 
   it('with a private certificate is trusted only through sslrootcert', async () => {

@@ -26,7 +26,7 @@ export function tryLock(path: string): Promise<Lock | undefined> {
   return withShortPath(folder, async (shortFolder) => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       // Contenders that saw each other have all withdrawn, and must not meet again.
-      if (attempt > 0) await sleep(randomInt(10, 100));
+      if (attempt > 0) await sleep(randomInt(10, 100 * attempt));
       const lock = await claim(folder, shortFolder, `${basename(path)}.`);
       if (lock) return lock;
     }

@@ -1,9 +1,10 @@
+import { deepEqual } from 'node:assert/strict';
 import type { Resolver } from '@keyfall/sdk';
 import { bareKey } from '../contenders/bare-key.ts';
 import { load, mapBacked, patternText, readByGet, readByView } from '../contenders/keyfall.ts';
 import { BARE_KEY, GET, VIEW_GET } from '../contenders/names.ts';
 import type { Case, Contender, Suite } from '../harness/suite.ts';
-import { timeAsync } from '../harness/time.ts';
+import { timeAsync, timeEach } from '../harness/time.ts';
 import { churn } from '../workload/churn.ts';
 import { BATCH, checkedReplay, timedReads } from '../workload/replay.ts';
 import { asRules } from '../workload/scan.ts';
@@ -12,6 +13,7 @@ import { wideWorkload } from '../workload/wide.ts';
 import { type Context, ownCopy, type Read, type Workload } from '../workload/workload.ts';
 
 const KEY_COUNT = 1_000;
+const COLD_KEY_COUNT = 10_000;
 const READS_PER_VIEW = 50;
 
 type WorkloadOf = (seed: number) => Workload;
@@ -84,6 +86,23 @@ const shortLivedViews: Contender = (seed) => {
   });
 };
 
+/** Each key's first read in a namespace that has just been loaded. */
+const coldKeys = bothForms((readBy) => (seed) => {
+  const workload = standardWorkload(seed, COLD_KEY_COUNT);
+  const keys = Array.from(workload.entriesByKey.keys(), ownCopy);
+  const contextOf = (index: number): number => index % workload.contexts.length;
+  const expected = keys.map((key, index) => workload.expected(key, contextOf(index)));
+  return {
+    async measure() {
+      const read = readBy(load(workload), workload.contexts);
+      const [elapsedMs] = await timeEach(1, async (timed) =>
+        deepEqual(await timed(() => keys.map((key, index) => read(key, contextOf(index)))), expected),
+      );
+      return [(elapsedMs! * 1e6) / keys.length];
+    },
+  };
+});
+
 const RESOLVER_SHAPES: ((context: Context) => Resolver)[] = [
   (context) => context,
   (context) => Object.fromEntries(Object.entries(context).reverse()),
@@ -142,6 +161,7 @@ export const shapes: Suite = {
       (seed) => withKeys(standard(seed), (key) => key.slice(KEY_PREFIX.length)),
       (read) => (rest, context) => read(KEY_PREFIX + rest, context),
     ),
+    besideBareKey('cold keys', coldKeys),
     besideBareKey('a fresh context per call', { [GET]: freshContexts }),
     besideBareKey(`a new view per ${READS_PER_VIEW} reads`, { [VIEW_GET]: shortLivedViews }),
     besideBareKey('4 namespaces, 5 resolvers', severalNamespaces),

@@ -19,21 +19,24 @@ function notAKey(key: unknown): KeyfallError {
   return new KeyfallError('INVALID_KEY', `A key is a string, but this is ${kindOf(key)}.`);
 }
 
-/** The entry that the rule picks. */
+/** The entry that the rule picks. It leaves nothing behind, so it suits a sweep over many keys. */
 export function resolve(replica: Replica, keyId: number, query: Query): EntryIndex {
-  const listed = replica.lists.match(keyId, replica.lists.signatureOf(query.lanes));
-  if (listed === UNLISTED) replica.unfold(keyId);
-  const entry = listed < 0 || query.changeSetCount > 0 ? walk(replica, keyId, query) : listed;
+  const root = replica.rootOf(keyId);
+  const entry = root <= 0 ? 0 - root : bestMatch(replica.nodes.words, root, query);
   return entry !== NO_ENTRY || query.ignored === 0 ? entry : resolveIgnoring(replica, keyId, query);
+}
+
+/** The value that the rule picks. A key's first read unfolds it, which makes the later ones quicker. */
+export function resolveValue(replica: Replica, keyId: number, query: Query): Json | undefined {
+  const { lists } = replica;
+  const listed = lists.match(keyId, lists.signatureOf(query.lanes));
+  if (listed === UNLISTED) replica.unfold(keyId);
+  const isFinal = query.changeSetCount === 0 && (listed > 0 || (listed === NO_ENTRY && query.ignored === 0));
+  return valueOrNothing(replica, isFinal ? listed : resolve(replica, keyId, query));
 }
 
 export function valueOrNothing({ records }: Replica, entry: EntryIndex): Json | undefined {
   return entry === NO_ENTRY ? undefined : records.valueAt(entry);
-}
-
-function walk(replica: Replica, keyId: number, query: Query): EntryIndex {
-  const root = replica.rootOf(keyId);
-  return root <= 0 ? 0 - root : bestMatch(replica.nodes.words, root, query);
 }
 
 function resolveIgnoring(replica: Replica, keyId: number, query: Query): EntryIndex {
@@ -98,7 +101,7 @@ export class Lookup {
     const { marks, changeSetCount } = query;
     const screened =
       changeSetCount === 0 ? replica.screens.pass(keyId, marks[0], marks[1], marks[2], marks[3]) : undefined;
-    return screened !== undefined ? screened : valueOrNothing(replica, resolve(replica, keyId, query));
+    return screened !== undefined ? screened : resolveValue(replica, keyId, query);
   }
 
   private bind(resolver: unknown): Query {
@@ -118,6 +121,6 @@ export class Lookup {
     if (fourth) fourth.bind(idD, lanes);
     query.ignored = 0;
     query.changeSetCount = 0;
-    return valueOrNothing(replica, resolve(replica, keyId, query));
+    return resolveValue(replica, keyId, query);
   }
 }

@@ -6,7 +6,7 @@ import type { Replica } from '../replica/replica.ts';
 import { NO_ENTRY, type Query } from '../trie/layout.ts';
 import { Context } from './context.ts';
 import { toChangeSetNames } from './domain-resolver.ts';
-import { keyIdOf, resolve, valueOrNothing } from './lookup.ts';
+import { keyIdOf, resolve, resolveValue, valueOrNothing } from './lookup.ts';
 
 export interface ViewOptions {
   /** Active beside those that the resolver names. */
@@ -69,7 +69,7 @@ export class BoundView implements View {
         : replica.screens.pass(keyId, this.first, this.second, this.third, this.fourth);
       if (value === undefined) value = this.match(replica, keyId);
     } else {
-      value = this.resolve(replica, keyId);
+      value = resolveValue(replica, keyId, this.queryFor(replica));
     }
     return value === undefined ? defaultValue : value;
   }
@@ -88,7 +88,7 @@ export class BoundView implements View {
 
   private match(replica: Replica, keyId: number): Json | undefined {
     const entry = replica.lists.match(keyId, this.signature);
-    if (entry < 0) return this.resolve(replica, keyId);
+    if (entry < 0) return resolveValue(replica, keyId, this.queryFor(replica));
     const value = valueOrNothing(replica, entry);
     const { memo } = this;
     if (memo) {
@@ -97,10 +97,6 @@ export class BoundView implements View {
       this.memo = replica.memos.memoFor(this.signature, replica.keys.highestId);
     }
     return value;
-  }
-
-  private resolve(replica: Replica, keyId: number): Json | undefined {
-    return valueOrNothing(replica, resolve(replica, keyId, this.queryFor(replica)));
   }
 
   /** An id from another edition may by now be another tenant's. */

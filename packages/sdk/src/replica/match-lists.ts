@@ -103,8 +103,9 @@ export class MatchLists {
   }
 
   private unfold(patterns: readonly ListedPattern[]): number[] | undefined {
-    const rows: [mask: number, signature: number, entry: EntryIndex][] = [];
+    const rows: number[] = [];
     let fallback = NO_ENTRY;
+    let lastLaneRows = 0;
     for (const { path, entry } of patterns) {
       let mask = 0;
       let signature = 0;
@@ -116,15 +117,17 @@ export class MatchLists {
         signature |= (test >> LANE_BITS) << shift;
       }
       if (mask === 0) fallback = entry;
-      else rows.push([mask, signature, entry]);
+      else rows.push(mask, signature, entry);
+      if (mask !== 0 && mask === this.lastLaneMask) lastLaneRows++;
     }
-    const last = rows.filter(([mask]) => mask === this.lastLaneMask);
-    const isIndexed = last.length >= MIN_INDEXED_PATTERNS && this.lastLaneMask < 2 ** MAX_INDEXED_BITS;
-    const compared = isIndexed ? rows.slice(0, -last.length) : rows;
-    if (compared.length > MAX_ROWS) return undefined;
-    if (!isIndexed) return [...compared.flat(), 0, 0, fallback];
+    const isIndexed = lastLaneRows >= MIN_INDEXED_PATTERNS && this.lastLaneMask < 2 ** MAX_INDEXED_BITS;
+    // Patterns with only the last lane rank lowest, so they are the last rows.
+    const indexed = isIndexed ? rows.splice(-ROW * lastLaneRows) : undefined;
+    if (rows.length > ROW * MAX_ROWS) return undefined;
+    rows.push(0, 0, indexed ? -(this.lastLaneMask + 1) : fallback);
+    if (!indexed) return rows;
     const byId = new Array<EntryIndex>(this.lastLaneMask + 1).fill(fallback);
-    for (const [, id, entry] of last) byId[id] = entry;
-    return [...compared.flat(), 0, 0, -byId.length, ...byId];
+    for (let row = 0; row < indexed.length; row += ROW) byId[indexed[row + 1]!] = indexed[row + 2]!;
+    return rows.concat(byId);
   }
 }

@@ -37,6 +37,14 @@ test("coverage counts a plural once, and a region's language too", () => {
   ]);
 });
 
+test("a plural in i18next's older form is one message", () => {
+  const report = check('i18next', {
+    '*': { item: 'One item', item_plural: '{{count}} items' },
+    ja: { item: '{{count}} 個' },
+  });
+  expect([report.messages, report.coverage[0].percent, problemsOf(report)]).toEqual([1, 100, []]);
+});
+
 describe('a translation is compared with its source', () => {
   const ITEMS = '{n, plural, one {# item} other {# items}}';
 

@@ -90,11 +90,10 @@ for (const { driver, available, locate } of DRIVERS) {
       expect(inspect([duplicate, malformed], { showHidden: true, depth: 9 })).not.toContain('classified');
     });
 
-    it('keeps the message and hint of our own functions', async () => {
-      const raise = `DO $$ BEGIN RAISE 'No such thing.' USING ERRCODE = 'KF001', HINT = 'Make it.'; END $$`;
+    it('keeps the message of our own functions', async () => {
+      const raise = `DO $$ BEGIN RAISE 'No such thing.' USING ERRCODE = 'KF001'; END $$`;
       await expect(database.execute(raise)).rejects.toMatchObject({
         message: 'No such thing.',
-        hint: 'Make it.',
         sqlState: 'KF001',
       });
     });
@@ -171,7 +170,7 @@ for (const { driver, available, locate } of DRIVERS) {
     it('never commits a transaction in which a statement timed out', async () => {
       const transaction = database.transaction('', async (session) => {
         await insert(session, 'timed out');
-        await session.query('SELECT pg_sleep(0.4)', [], { timeoutMs: 50 }).catch(() => {});
+        await session.query('SELECT pg_sleep(1.5)', [], { timeoutMs: 50 }).catch(() => {});
       });
       await expect(transaction).rejects.toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
       expect(await has('timed out')).toBe(false);

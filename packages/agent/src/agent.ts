@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { KeyfallError, toKeyfallError } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import type { Database } from './database/database.ts';
-import { DatabaseError } from './database/errors.ts';
+import { factsOf } from './database/errors.ts';
 import { migrate, readSchemaVersion } from './database/migrate.ts';
 import { openDatabase } from './database/open.ts';
+import { NO_PRIVILEGE } from './database/states.ts';
 import { Compiler } from './feed/compiler.ts';
 import { DiskCache } from './feed/disk-cache.ts';
 import { Follower } from './feed/follower.ts';
@@ -37,7 +38,6 @@ export interface AgentSettings {
 }
 
 const SHUTDOWN_GRACE_MS = 3000;
-const NO_PRIVILEGE = '42501';
 
 /** Puts the parts together, starts them in order and stops them in order. */
 export class Agent {
@@ -166,10 +166,7 @@ export class Agent {
 }
 
 function withCure(problem: KeyfallError): KeyfallError {
-  const lacksRights =
-    problem instanceof DatabaseError &&
-    problem.code === 'DATABASE_ERROR' &&
-    problem.sqlState === NO_PRIVILEGE;
+  const lacksRights = problem.code === 'DATABASE_ERROR' && factsOf(problem).sqlState === NO_PRIVILEGE;
   if (!lacksRights) return problem;
   const cure =
     "Grant the agent's role the use of the schema keyfall and its tables; see Roles in docs/agent.md.";

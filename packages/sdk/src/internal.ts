@@ -13,38 +13,25 @@ export {
   isPlainObject,
   quote,
 } from './model/checks.ts';
-export {
-  checkDomainsExist,
-  type Domain,
-  type DomainDefinition,
-  domainNamed,
-  parseDomains,
-  parseDomainValue,
-  sameDomains,
-} from './model/domains.ts';
+export { type Domain, domainNamed, parseDomains, parseDomainValue, sameDomains } from './model/domains.ts';
 export type { Entry } from './model/entries.ts';
-export {
-  type Change,
-  type Delta,
-  type EntryAddress,
-  identityOf,
-  type Position,
-  samePosition,
-  versionAt,
-} from './model/entries.ts';
+export { type Change, type Delta, type Position, samePosition, versionAt } from './model/entries.ts';
 export {
   type ErrorCode,
   type ErrorData,
   errorFromData,
   errorToData,
+  invalidArgument,
   KeyfallError,
   toKeyfallError,
 } from './model/errors.ts';
+export { CONTEXT_MARK, isGettextPlural, isRailsPlural, PLURAL_CATEGORIES } from './model/forms.ts';
 export { covers, EVERY_KEY, exactly, type Glob, parseGlob } from './model/glob.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
-export { formatPattern, type Pattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
+export { formatPattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';
 export {
+  baseLocaleOf,
   DEFAULT_TRANSLATIONS,
   type Locale,
   parseTranslations,
@@ -52,6 +39,7 @@ export {
   type Syntax,
   settingFor,
   splitTag,
+  syntaxOf,
   type Translations,
   tagOf,
 } from './model/translations.ts';
@@ -60,7 +48,6 @@ export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts'
 export { readHistory, toHistoryRecord } from './protocol/history.ts';
 export { Link } from './protocol/link.ts';
 export {
-  type AgentMessage,
   type Call,
   type ClientMessage,
   type Cursor,
@@ -90,17 +77,9 @@ export { fetchEntries, inListOrder } from './read/fetch.ts';
 export { resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
 export { entryOrNothing, Replica } from './replica/replica.ts';
-export { bytesIn, loadSnapshot, type Snapshot, SnapshotLoader, takeSnapshot } from './replica/snapshot.ts';
+export { bytesIn, loadSnapshot, SnapshotLoader, takeSnapshot } from './replica/snapshot.ts';
 export type { Query } from './trie/layout.ts';
 export { Memory } from './trie/memory.ts';
 export { withDomainsAdded } from './write/domain-edits.ts';
-export {
-  type CheckedWrite,
-  checkEdit,
-  checkWrite,
-  type Edit,
-  type Removal,
-  type Write,
-} from './write/operations.ts';
+export { checkEdit, checkWrite, type Removal, type Write } from './write/operations.ts';
 export { type Plan, planWrite, soleEntrySetBy } from './write/plan.ts';
-export { entriesToRemove } from './write/removal.ts';

@@ -9,7 +9,7 @@ import {
   type Syntax,
   toKeyfallError,
 } from '@keyfall/sdk/internal';
-import { describePlace, type Place } from './place.ts';
+import { describePlace, type Place } from '../parsing/place.ts';
 
 export interface CatalogEntry {
   value: Json;

@@ -1,16 +1,17 @@
 import { type Domain, type Entry, inMemory } from '@keyfall/sdk';
 import {
+  baseLocaleOf,
   formatPattern,
   parsePattern,
   quote,
   runAtOnce,
   type Slots,
   type Syntax,
-  settingFor,
   splitTag,
+  syntaxOf,
   type Translations,
 } from '@keyfall/sdk/internal';
-import { baseLocaleOf, type CoverageReport, languageOf, measureCoverage } from './coverage.ts';
+import { type CoverageReport, languageOf, measureCoverage } from './coverage.ts';
 import { familyOf, formOf } from './families.ts';
 import { differences, type Message, readMessage } from './placeholders.ts';
 
@@ -72,7 +73,7 @@ export function checkTranslations(
 function groupFamilies(
   entries: Iterable<Checked>,
   domains: readonly Domain[],
-  { syntaxes }: Translations,
+  translations: Translations,
 ): Family[] {
   const places = new Map<string, Pick<Text, 'slots' | 'locale'>>();
   const families = new Map<string, Family>();
@@ -82,7 +83,7 @@ function groupFamilies(
       const slots = parsePattern(pattern, domains);
       places.set(pattern, { slots, locale: baseLocaleOf(slots) });
     }
-    const syntax = settingFor(syntaxes, key) ?? 'icu';
+    const syntax = syntaxOf(translations, key);
     const name = familyOf(key, syntax);
     if (!families.has(name)) families.set(name, { name, syntax, texts: [] });
     families.get(name)!.texts.push({ key, pattern, value, ...places.get(pattern)! });

@@ -1,12 +1,11 @@
 import {
+  baseLocaleOf,
   DEFAULT_TRANSLATIONS,
   type Replica,
-  type Slots,
   type Steps,
-  settingFor,
   splitTag,
+  syntaxOf,
   type Translations,
-  tagOf,
 } from '@keyfall/sdk/internal';
 import { visitKeys } from '../operations/search.ts';
 import { familyOf } from './families.ts';
@@ -33,13 +32,6 @@ export interface Holding {
   sourceKey: string | undefined;
   /** Those whose base catalog has it. */
   locales: string[];
-}
-
-export function baseLocaleOf({ language, country, ...others }: Slots): string | undefined {
-  if (!language || Object.keys(others).length > 0) return undefined;
-  const text = country ? `${language}-${country}` : language;
-  const split = splitTag(text);
-  return split?.rest === '' ? tagOf(split.locale) : text;
 }
 
 export function languageOf(tag: string): string {
@@ -88,14 +80,14 @@ export function* keysMissingIn(
 }
 
 export function* readHoldings(replica: Replica): Steps<Holding[]> {
-  const { syntaxes } = replica.translations ?? DEFAULT_TRANSLATIONS;
+  const translations = replica.translations ?? DEFAULT_TRANSLATIONS;
   const holdings = new Map<string, Holding>();
   const localesByPath = new Map<string, string | undefined>();
   let { edition } = replica.paths;
   yield* visitKeys(replica, (key, keyId) => {
     if (edition !== replica.paths.edition) localesByPath.clear();
     edition = replica.paths.edition;
-    const name = familyOf(key, settingFor(syntaxes, key));
+    const name = familyOf(key, syntaxOf(translations, key));
     const holding = holdings.get(name) ?? { sourceKey: undefined, locales: [] };
     holdings.set(name, holding);
     for (const entry of replica.entriesOf(keyId)) {

@@ -1,6 +1,6 @@
 import type { Json } from '@keyfall/sdk';
 import { inspectMessage } from '@keyfall/sdk/i18n';
-import { isPlainObject, type Syntax } from '@keyfall/sdk/internal';
+import { isGettextPlural, isRailsPlural, type Syntax } from '@keyfall/sdk/internal';
 import { formOf } from './families.ts';
 
 /** One stored text, with the values that it takes. */
@@ -70,9 +70,9 @@ export function differences(
 
 /** The last is the form for most numbers. The others may leave the count out. */
 function pluralFormsOf(value: Json, syntax: Syntax): readonly Json[] | undefined {
-  if (syntax === 'gettext' && Array.isArray(value) && value.length > 0) return value;
-  if (syntax !== 'rails' || !isPlainObject(value) || typeof value.other !== 'string') return undefined;
-  return [...(Object.values(value) as Json[]), value.other];
+  if (syntax === 'gettext' && isGettextPlural(value)) return value;
+  if (syntax !== 'rails' || !isRailsPlural(value)) return undefined;
+  return [...Object.values(value), value.other];
 }
 
 /** A value that only picks a branch is not missed in a language that needs no branches. */

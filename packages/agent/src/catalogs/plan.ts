@@ -1,6 +1,7 @@
 import type { Domain } from '@keyfall/sdk';
 import {
   formatPattern,
+  invalidArgument,
   KeyfallError,
   parseDomains,
   parsePattern,
@@ -12,7 +13,7 @@ import {
   withDomainsAdded,
 } from '@keyfall/sdk/internal';
 import type { Catalog } from './catalog.ts';
-import { parseLocale } from './locale.ts';
+import { languageCodeOf, parseLocale } from './locale.ts';
 
 export interface ImportTarget {
   namespace: string;
@@ -62,7 +63,7 @@ export function planImport(catalogs: ReadonlyMap<string, Catalog>, target: Impor
     const pattern = formatPattern(slots, domains);
     const rival = placed.get(pattern)?.catalog;
     if (rival) {
-      throw invalid(
+      throw invalidArgument(
         `${rival.files[0]} and ${catalog.files[0]} would both go under ${quote(pattern)}. Import them one at a time.`,
       );
     }
@@ -83,7 +84,7 @@ function withLocale(shared: Slots, catalog: Catalog | undefined, domains: readon
   const own = parsePattern(catalog.locale, domains);
   const clash = Object.keys(own).find((name) => Object.hasOwn(shared, name) && shared[name] !== own[name]);
   if (!clash) return parsePattern(toPattern({ ...shared, ...own }), domains);
-  throw invalid(
+  throw invalidArgument(
     `--pattern has the ${clash} ${quote(shared[clash]!)}, but ${catalog.files[0]} is for ${quote(own[clash]!)}. Write * in that slot, and each file keeps its own.`,
   );
 }
@@ -100,25 +101,27 @@ function findSourceLanguage(
   if (sourceLanguage === undefined) {
     if (recorded || isOverride) return recorded;
     const example = tags.find((tag) => /^en\b/.test(tag)) ?? 'en';
-    throw invalid(
+    throw invalidArgument(
       `Name the language that the others fall back to, as in --source-language ${example}. ${found}`,
     );
   }
-  const rareLanguages = [...tags, recorded ?? ''].map((tag) => tag.split('-')[0]!);
+  const rareLanguages = [...tags, recorded ?? ''].map(languageCodeOf);
   const locale = parseLocale(sourceLanguage, rareLanguages);
   if (!locale) {
-    throw invalid(`--source-language ${quote(sourceLanguage)} is not a locale such as en or pt_BR. ${found}`);
+    throw invalidArgument(
+      `--source-language ${quote(sourceLanguage)} is not a locale such as en or pt_BR. ${found}`,
+    );
   }
   const tag = tagOf(locale);
   if (recorded && recorded !== tag) {
-    throw invalid(
+    throw invalidArgument(
       `The defaults of ${quote(namespace)} are in ${recorded}, not ${tag}. Leave out --source-language, or import into a new namespace.`,
     );
   }
   const source = catalogs.get(tag);
   if (source?.entries.size || existing?.entries || isOverride) return tag;
   const problem = source ? 'has no texts' : 'matches no file';
-  throw invalid(
+  throw invalidArgument(
     `--source-language ${tag} ${problem}, so no key would have a default. Add its texts, or name another. ${found}`,
   );
 }
@@ -138,8 +141,4 @@ function checkLocaleDomains(namespace: string, domains: readonly Domain[], catal
 
 function has(domains: readonly Domain[], name: string): boolean {
   return domains.some((domain) => domain.name === name);
-}
-
-function invalid(message: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', message);
 }

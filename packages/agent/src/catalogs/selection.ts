@@ -1,7 +1,7 @@
 // Which of a namespace's entries an export takes, and for which locale.
 import { isDeepStrictEqual } from 'node:util';
 import type { Domain, Entry, Json } from '@keyfall/sdk';
-import { KeyfallError, parsePattern, quote, type Slots, tagOf } from '@keyfall/sdk/internal';
+import { invalidArgument, parsePattern, quote, type Slots, tagOf } from '@keyfall/sdk/internal';
 import { parseCertainLocale } from './locale.ts';
 
 export interface Scope {
@@ -53,12 +53,14 @@ export function selectEntries(entries: Iterable<Entry>, domains: readonly Domain
   const missing = wanted?.find((tag) => !catalogs.has(tag));
   if (missing) {
     const found = [...new Set(tags.values())].filter(Boolean).sort().join(', ') || 'none';
-    throw invalid(`There are no ${missing} entries to export. Check --locale. The locales are: ${found}.`);
+    throw invalidArgument(
+      `There are no ${missing} entries to export. Check --locale. The locales are: ${found}.`,
+    );
   }
   if (catalogs.size === 0)
-    throw invalid('There are no entries to export. Check the namespace, --pattern and --prefix.');
+    throw invalidArgument('There are no entries to export. Check the namespace, --pattern and --prefix.');
   if (!isOverride && !source && catalogs.has('') && catalogs.size > 1) {
-    throw invalid(
+    throw invalidArgument(
       'No import has recorded the language of the defaults. Name it, as in --source-language en.',
     );
   }
@@ -85,9 +87,5 @@ function tagFor(
 export function checkedTag(text: string): string {
   const locale = parseCertainLocale(text);
   if (locale) return tagOf(locale);
-  throw invalid(`${quote(text)} is not a locale such as en or pt_BR.`);
-}
-
-function invalid(message: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', message);
+  throw invalidArgument(`${quote(text)} is not a locale such as en or pt_BR.`);
 }

@@ -69,5 +69,7 @@ function commonFolder(folders: readonly string[], parentOf: (path: string) => st
 }
 
 function isWithin(path: string, folder: string, slash = '/'): boolean {
-  return folder === '.' || path === folder || path.startsWith(folder + slash);
+  return (
+    folder === '.' || path === folder || path.startsWith(folder.endsWith(slash) ? folder : folder + slash)
+  );
 }

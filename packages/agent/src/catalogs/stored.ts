@@ -1,11 +1,12 @@
 import {
+  DEFAULT_TRANSLATIONS,
   EVERY_KEY,
   formatPattern,
   parsePattern,
   type Replica,
   type Slots,
-  settingFor,
   splitTag,
+  syntaxOf,
 } from '@keyfall/sdk/internal';
 import type { Address } from './compare.ts';
 import { familyOf } from './families.ts';
@@ -40,8 +41,8 @@ export function overridesWithoutBase(
   replica: Replica | undefined,
 ): Address[] {
   if (!isOverride) return [];
-  const syntaxes = replica?.translations?.syntaxes ?? {};
-  const family = (key: string): string => familyOf(key, settingFor(syntaxes, key));
+  const translations = replica?.translations ?? DEFAULT_TRANSLATIONS;
+  const family = (key: string): string => familyOf(key, syntaxOf(translations, key));
   const overrides = catalogs.filter(({ catalog }) => catalog.locale || replica?.translations);
   const based = new Set<string>();
   if (overrides.length > 0) {

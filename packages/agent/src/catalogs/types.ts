@@ -1,6 +1,7 @@
 import type { Domain, Json } from '@keyfall/sdk';
 import { inspectMessage } from '@keyfall/sdk/i18n';
-import { type Syntax, settingFor, type Translations } from '@keyfall/sdk/internal';
+import { CONTEXT_MARK, type Syntax, syntaxOf, type Translations } from '@keyfall/sdk/internal';
+import { familyOf } from './families.ts';
 
 export interface TypedKey {
   key: string;
@@ -20,7 +21,6 @@ const ARGUMENT_TYPES = {
   moment: 'Date | number',
   tag: '(contents: unknown[]) => unknown',
 };
-const PLURAL_SUFFIX = /(?:_ordinal)?_(?:zero|one|two|few|many|other|plural)$/;
 
 /** A TypeScript module that describes a namespace. Stored text appears in it only inside string literals. */
 export function* typeLines(
@@ -57,12 +57,12 @@ function typeOf(value: Json, depth: number): string {
 }
 
 /** Each key that `t` takes values for, with a member for each of them. */
-function messagesOf(keys: readonly TypedKey[], { syntaxes }: Translations): Map<string, Map<string, string>> {
+function messagesOf(keys: readonly TypedKey[], translations: Translations): Map<string, Map<string, string>> {
   const messages = new Map<string, Map<string, string>>();
   const stored = new Set(keys.map(({ key }) => key));
   for (const { key, source } of keys) {
     if (source === undefined) continue;
-    const syntax = settingFor(syntaxes, key) ?? 'icu';
+    const syntax = syntaxOf(translations, key);
     const { kinds } = inspectMessage(source, syntax);
     // `step_one` may be called by that name, and `reason_other` beside `reason` may be no plural at all.
     for (const called of new Set([calledAs(key, syntax), key])) {
@@ -85,6 +85,5 @@ function messagesOf(keys: readonly TypedKey[], { syntaxes }: Translations): Map<
 
 /** The key without the plural suffix or the context that `t` adds from its values. */
 function calledAs(key: string, syntax: Syntax): string {
-  if (syntax === 'i18next') return key.replace(PLURAL_SUFFIX, '');
-  return syntax === 'gettext' ? key.slice(key.indexOf('\u0004') + 1) : key;
+  return syntax === 'gettext' ? key.slice(key.indexOf(CONTEXT_MARK) + 1) : familyOf(key, syntax);
 }

@@ -28,11 +28,13 @@ export interface Database extends Session {
   readonly description: string;
   /** The embedded store has no autovacuum, and its one session makes a transaction exclude all others. */
   readonly embedded: boolean;
+  /** How long to wait for a short statement before giving the connection up. */
+  readonly patienceMs: number;
   /** Commits when `work` resolves and rolls back when it rejects. `mode` follows `BEGIN`. */
   transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result>;
   /** Calls `wake` with each notification's payload, and with none whenever listening starts or resumes. */
   listen(channel: string, wake: (payload?: string) => void): void;
-  /** Makes later statements use new connections. */
+  /** Drops the idle connections, so that the address is looked up anew. */
   reconnect(): void;
   share(): DatabaseAddress;
   /** Repeatable, and returns within a few seconds whatever the server does. */

@@ -3,10 +3,16 @@ import { errorFromData } from '@keyfall/sdk/internal';
 import type { Database, DatabaseAddress, Session } from './database.ts';
 import { nowMs, type Reply, type Request } from './embedded-messages.ts';
 import { busyError, closedError, type DatabaseError, unavailable } from './errors.ts';
-import { type Lease, type Outcome, runTransaction, type Statement, StatementSession } from './session.ts';
+import {
+  type Lease,
+  runTransaction,
+  type Statement,
+  type StatementResult,
+  StatementSession,
+} from './session.ts';
 
 interface Call {
-  resolve(outcome: Outcome): void;
+  resolve(outcome: StatementResult): void;
   reject(error: Error): void;
   timer: NodeJS.Timeout;
 }
@@ -22,6 +28,8 @@ function stoppedError(sent: boolean): DatabaseError {
 export class EmbeddedClient extends StatementSession implements Database {
   readonly description: string;
   readonly embedded = true;
+  /** It cannot fall silent, but its one session may be busy with an import. */
+  readonly patienceMs = 3_600_000;
   readonly #port: MessagePort;
   readonly #calls = new Map<number, Call>();
   readonly #listeners: { channel: string; wake: (payload?: string) => void }[] = [];
@@ -36,7 +44,7 @@ export class EmbeddedClient extends StatementSession implements Database {
     port.on('close', () => this.#end(stoppedError));
   }
 
-  protected run(statement: Statement, lease?: number): Promise<Outcome> {
+  protected run(statement: Statement, lease?: number): Promise<StatementResult> {
     if (this.#endedWith) return Promise.reject(this.#endedWith(false));
     const id = ++this.#lastId;
     const { timeoutMs } = statement;

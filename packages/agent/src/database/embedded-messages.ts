@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { ErrorData } from '@keyfall/sdk/internal';
-import type { Outcome, Statement } from './session.ts';
+import type { Statement, StatementResult } from './session.ts';
 
 export interface RunRequest {
   type: 'run';
@@ -19,7 +19,7 @@ export type Request =
   | { type: 'attach'; port: MessagePort };
 
 export type Reply =
-  | { type: 'done'; id: number; outcome: Outcome }
+  | { type: 'done'; id: number; outcome: StatementResult }
   | { type: 'failed'; id: number; error: ErrorData }
   | { type: 'wake'; channel: string; payload?: string };
 

@@ -25,7 +25,7 @@ it('logs no message that may quote a value', async () => {
   const parseError = await Promise.resolve('classified\n    at classified')
     .then(JSON.parse)
     .catch((error) => error);
-  const raised = fromServerReport({ message: 'classified', hint: 'classified', code: 'P0001' });
+  const raised = fromServerReport({ message: 'classified', code: 'P0001' });
   const logged = [parseError, toKeyfallError(parseError), raised, 'classified'].map(describeForLog);
   expect(logged.map(({ code }) => code)).toEqual([
     'SyntaxError',

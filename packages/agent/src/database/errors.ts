@@ -4,7 +4,6 @@ interface Facts {
   sent: boolean;
   sqlState?: string;
   constraint?: string;
-  hint?: string;
 }
 
 /** Never has a `cause`, since a driver's error can hold stored values. */
@@ -13,7 +12,6 @@ export class DatabaseError extends KeyfallError {
   declare readonly sent: boolean;
   declare readonly sqlState?: string;
   declare readonly constraint?: string;
-  declare readonly hint?: string;
 
   constructor(code: 'DATABASE_UNAVAILABLE' | 'DATABASE_ERROR', message: string, facts: Facts) {
     super(code, message);
@@ -24,6 +22,12 @@ export class DatabaseError extends KeyfallError {
   static override [Symbol.hasInstance](value: unknown): boolean {
     return value instanceof KeyfallError && 'sent' in value;
   }
+}
+
+/** Those of any error. One that is not the database's has no state, and was not sent. */
+export function factsOf(error: unknown): { sqlState: string; sent: boolean } {
+  const { sqlState = '', sent = false } = error instanceof DatabaseError ? error : {};
+  return { sqlState, sent };
 }
 
 export function unavailable(message: string, sent: boolean): DatabaseError {
@@ -49,7 +53,6 @@ export interface ServerReport {
   message: string;
   code?: string;
   constraint?: string;
-  hint?: string;
 }
 
 /** Connection faults, too many connections, shutdowns, and sessions that the server timed out. */
@@ -61,14 +64,14 @@ const OUR_STATE = /^KF/;
 const RAISED_STATE = /^P0/;
 
 export function fromServerReport(report: ServerReport, connectionLost = false): DatabaseError {
-  const { code: sqlState = 'XX000', constraint, hint } = report;
+  const { code: sqlState = 'XX000', constraint } = report;
   if (DATA_EXCEPTION_STATE.test(sqlState)) {
     const message =
       `Postgres refused a value as malformed or out of range (SQLSTATE ${sqlState}). ` +
       "Check the input; the server's log has the details.";
     return new DatabaseError('DATABASE_ERROR', message, { sent: true, sqlState });
   }
-  const facts = { sent: true, sqlState, ...(constraint && { constraint }), ...(hint && { hint }) };
+  const facts = { sent: true, sqlState, ...(constraint && { constraint }) };
   if (OUR_STATE.test(sqlState)) return new DatabaseError('DATABASE_ERROR', report.message, facts);
   const code = connectionLost || UNAVAILABLE_STATE.test(sqlState) ? 'DATABASE_UNAVAILABLE' : 'DATABASE_ERROR';
   return new DatabaseError(code, `Postgres reported: ${report.message} (SQLSTATE ${sqlState}).`, facts);

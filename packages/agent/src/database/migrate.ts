@@ -1,6 +1,6 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { Database, Session } from './database.ts';
-import { DatabaseError } from './errors.ts';
+import { factsOf } from './errors.ts';
 import changeLog from './migrations/001/change-log.sql';
 import feed from './migrations/001/feed.sql';
 import imports from './migrations/001/imports.sql';
@@ -10,6 +10,7 @@ import restore from './migrations/001/restore.sql';
 import rules from './migrations/001/rules.sql';
 import tables from './migrations/001/tables.sql';
 import writes from './migrations/001/writes.sql';
+import { READ_ONLY_STATES } from './states.ts';
 
 /** A released migration never changes. Add another. */
 const MIGRATIONS: (() => string)[] = [
@@ -59,8 +60,7 @@ export async function migrate(database: Database): Promise<number> {
       return found;
     });
   } catch (error) {
-    if (!(error instanceof DatabaseError) || (error.sqlState !== '42501' && error.sqlState !== '25006'))
-      throw error;
+    if (!READ_ONLY_STATES.includes(factsOf(error).sqlState)) throw error;
     throw new KeyfallError(
       'READ_ONLY',
       `The schema in ${database.description} needs migrating, and this connection may not change it. Run "keyfall migrate" on the primary, as a role that may.`,

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type messages, PGlite, protocol } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { fromServerReport } from './errors.ts';
-import type { Outcome, Statement } from './session.ts';
+import type { Statement, StatementResult } from './session.ts';
 
 const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
 
@@ -69,7 +69,7 @@ export async function openPglite(directory: string): Promise<PGlite> {
 export async function runStatement(
   pglite: PGlite,
   { sql, parameters }: Omit<Statement, 'timeoutMs'>,
-): Promise<Outcome> {
+): Promise<StatementResult> {
   const { serialize } = protocol;
   const request = parameters
     ? Buffer.concat([
@@ -80,7 +80,7 @@ export async function runStatement(
         serialize.sync(),
       ])
     : serialize.query(sql);
-  const outcome: Outcome = { rows: [] };
+  const outcome: StatementResult = { rows: [] };
   for (const message of await pglite.execProtocolStream(request, { syncToFs: false, throwOnError: false })) {
     if (message.name === 'dataRow') {
       if (parameters) outcome.rows.push((message as messages.DataRowMessage).fields);

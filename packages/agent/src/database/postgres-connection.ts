@@ -8,7 +8,7 @@ import {
   unavailable,
 } from './errors.ts';
 import { checkUrlForm, describeTarget, invalidUrl } from './postgres-url.ts';
-import type { Outcome, Statement } from './session.ts';
+import type { Statement, StatementResult } from './session.ts';
 
 export const CONNECT_TIMEOUT_MS = 5_000;
 
@@ -94,7 +94,7 @@ export class PostgresConnection {
     });
   }
 
-  run({ sql, parameters, timeoutMs }: Statement): Promise<Outcome> {
+  run({ sql, parameters, timeoutMs }: Statement): Promise<StatementResult> {
     if (this.#fault) return Promise.reject(unavailable(this.#fault.message, false));
     const client = this.#client!;
     return new Promise((resolve, reject) => {

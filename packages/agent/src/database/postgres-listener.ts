@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoffMs } from '@keyfall/sdk/internal';
 import { CONNECT_TIMEOUT_MS, type PostgresConnection } from './postgres-connection.ts';
 
 const PING_INTERVAL_MS = 2_000;
@@ -13,7 +14,7 @@ export async function keepListening(
   wake: (payload?: string) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  let retryMs = FIRST_RETRY_MS;
+  let failures = 0;
   while (!signal.aborted) {
     const connection = create();
     const close = () => connection.close();
@@ -21,7 +22,7 @@ export async function keepListening(
     try {
       await connection.connect(CONNECT_TIMEOUT_MS);
       await connection.listen(channel, wake);
-      retryMs = FIRST_RETRY_MS;
+      failures = 0;
       wake();
       await pingUntilEnded(connection);
     } catch {
@@ -29,8 +30,9 @@ export async function keepListening(
     }
     signal.removeEventListener('abort', close);
     close();
-    await sleep(retryMs * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => {});
-    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+    await sleep(backoffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS), undefined, { signal }).catch(
+      () => {},
+    );
   }
 }
 

@@ -3,11 +3,11 @@ import { describeUrl, PostgresConnection } from './postgres-connection.ts';
 import { keepListening } from './postgres-listener.ts';
 import { PostgresPool } from './postgres-pool.ts';
 import {
-  DEFAULT_TIMEOUT_MS,
   type Lease,
-  type Outcome,
   runTransaction,
+  STATEMENT_TIMEOUT_MS,
   type Statement,
+  type StatementResult,
   StatementSession,
 } from './session.ts';
 
@@ -15,6 +15,7 @@ import {
 export class PostgresDatabase extends StatementSession implements Database {
   readonly description: string;
   readonly embedded = false;
+  readonly patienceMs = 4000;
   readonly #url: string;
   readonly #createConnection = () => new PostgresConnection(this.#url, this.description);
   readonly #pool = new PostgresPool(this.#createConnection);
@@ -27,7 +28,7 @@ export class PostgresDatabase extends StatementSession implements Database {
   }
 
   /** The timeout covers the wait for a connection too. */
-  protected async run(statement: Statement): Promise<Outcome> {
+  protected async run(statement: Statement): Promise<StatementResult> {
     const deadline = performance.now() + statement.timeoutMs;
     const connection = await this.#pool.acquire(statement.timeoutMs);
     try {
@@ -39,7 +40,7 @@ export class PostgresDatabase extends StatementSession implements Database {
   }
 
   async transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result> {
-    const connection = await this.#pool.acquire(DEFAULT_TIMEOUT_MS);
+    const connection = await this.#pool.acquire(STATEMENT_TIMEOUT_MS);
     const lease: Lease = {
       run: (statement) => connection.run(statement),
       release: () => this.#pool.release(connection),

@@ -1,7 +1,7 @@
 import type { QueryOptions, Session, Text } from './database.ts';
 import { DatabaseError } from './errors.ts';
 
-export const DEFAULT_TIMEOUT_MS = 30_000;
+export const STATEMENT_TIMEOUT_MS = 30_000;
 const ROLLBACK_TIMEOUT_MS = 2_000;
 
 export interface Statement {
@@ -11,7 +11,7 @@ export interface Statement {
   timeoutMs: number;
 }
 
-export interface Outcome {
+export interface StatementResult {
   rows: Text[][];
   /** Postgres's tag for what it did, such as `COMMIT`. */
   command?: string;
@@ -19,26 +19,30 @@ export interface Outcome {
 
 /** Sole use of a connection, for one statement at a time. */
 export interface Lease {
-  run(statement: Statement): Promise<Outcome>;
+  run(statement: Statement): Promise<StatementResult>;
   /** Abandons any transaction that is still open. */
   release(): void;
 }
 
 /** What both drivers share: a driver only has to run a statement. */
 export abstract class StatementSession implements Session {
-  protected abstract run(statement: Statement): Promise<Outcome>;
+  protected abstract run(statement: Statement): Promise<StatementResult>;
 
   async query<Row extends Text[] = Text[]>(
     sql: string,
     parameters: Text[] = [],
     options?: QueryOptions,
   ): Promise<Row[]> {
-    const { rows } = await this.run({ sql, parameters, timeoutMs: options?.timeoutMs ?? DEFAULT_TIMEOUT_MS });
+    const { rows } = await this.run({
+      sql,
+      parameters,
+      timeoutMs: options?.timeoutMs ?? STATEMENT_TIMEOUT_MS,
+    });
     return rows as Row[];
   }
 
   async execute(script: string, options?: QueryOptions): Promise<void> {
-    await this.run({ sql: script, timeoutMs: options?.timeoutMs ?? DEFAULT_TIMEOUT_MS });
+    await this.run({ sql: script, timeoutMs: options?.timeoutMs ?? STATEMENT_TIMEOUT_MS });
   }
 }
 
@@ -52,7 +56,7 @@ class TransactionSession extends StatementSession {
     this.#lease = lease;
   }
 
-  protected run(statement: Statement): Promise<Outcome> {
+  protected run(statement: Statement): Promise<StatementResult> {
     if (this.#ended) {
       const message = 'The transaction has ended. Await each of its statements before it returns.';
       return Promise.reject(new DatabaseError('DATABASE_ERROR', message, { sent: false }));
@@ -62,7 +66,7 @@ class TransactionSession extends StatementSession {
     return outcome;
   }
 
-  end(sql: 'COMMIT' | 'ROLLBACK', timeoutMs: number): Promise<Outcome> {
+  end(sql: 'COMMIT' | 'ROLLBACK', timeoutMs: number): Promise<StatementResult> {
     const outcome = this.run({ sql, timeoutMs });
     this.#ended = true;
     return outcome;
@@ -78,7 +82,7 @@ export async function runTransaction<Result>(
   try {
     await session.execute(`BEGIN ${mode}`);
     const result = await work(session);
-    const { command } = await session.end('COMMIT', DEFAULT_TIMEOUT_MS);
+    const { command } = await session.end('COMMIT', STATEMENT_TIMEOUT_MS);
     if (command === 'COMMIT') return result;
     // Postgres answers the COMMIT of a failed transaction with a rollback, and no error.
     const message = 'The transaction was rolled back, since one of its statements failed.';

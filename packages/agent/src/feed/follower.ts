@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { Database } from '../database/database.ts';
 import { describeForLog } from '../database/errors.ts';
 import { checkSchemaVersion } from '../database/migrate.ts';
-import { type CatalogEntry, deltasByNamespace, type FeedPage, readFeed } from '../store/feed.ts';
+import { deltasByNamespace, type FeedPage, type NamespaceRow, readFeed } from '../store/feed.ts';
 import { Signal } from '../system/signal.ts';
 import { type Namespace, originOf } from './namespace.ts';
 import { emptyStore, onStandby, otherStore, toFeedProblem } from './problems.ts';
@@ -33,7 +33,7 @@ export interface Latecomer {
 export class Follower {
   readonly namespaces: Map<string, Namespace> = new Map();
   /** The namespaces that exist, as of the last read. */
-  catalog: Map<string, CatalogEntry> = new Map();
+  catalog: Map<string, NamespaceRow> = new Map();
   /** Fires after every read, failed or not, and when a namespace is loaded. */
   readonly changed: Signal = new Signal();
   position: Position = NOWHERE;
@@ -230,7 +230,7 @@ export class Follower {
     if (Math.abs(skewMs - this.clockSkewMs) > errorMs) this.clockSkewMs = skewMs;
   }
 
-  private adoptCatalog(entries: CatalogEntry[]): void {
+  private adoptCatalog(entries: NamespaceRow[]): void {
     const previous = this.catalog;
     this.catalog = new Map(entries.map((entry) => [entry.name, entry]));
     for (const [name, namespace] of this.namespaces) {

@@ -1,9 +1,8 @@
 import { KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
-import { DatabaseError } from '../database/errors.ts';
+import { factsOf } from '../database/errors.ts';
+import { MISSING_OBJECT_STATES } from '../database/states.ts';
 
 const ADOPT = 'It keeps serving the old data. Point it back, or restart it with --adopt-store.';
-/** No such schema, table or function. */
-const MISSING_OBJECT_STATES = ['3F000', '42P01', '42883'];
 
 export function otherStore(): KeyfallError {
   return new KeyfallError(
@@ -61,6 +60,6 @@ export function namespaceReplaced(namespace: string): KeyfallError {
 }
 
 export function toFeedProblem(error: unknown): KeyfallError {
-  const isGone = error instanceof DatabaseError && MISSING_OBJECT_STATES.includes(error.sqlState ?? '');
+  const isGone = MISSING_OBJECT_STATES.includes(factsOf(error).sqlState);
   return isGone ? emptyStore() : toKeyfallError(error);
 }

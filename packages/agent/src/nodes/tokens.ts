@@ -2,8 +2,8 @@ import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkActor, KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
 import type { CurrentStore } from '../store/current.ts';
-import { deleteToken, type Grant, insertToken, ROLES, type Role, readTokens } from '../store/tokens.ts';
-import { isUnder, parseNodePrefix, type Target } from './paths.ts';
+import { deleteToken, type Grant, insertToken, readTokens } from '../store/tokens.ts';
+import { parseNodePrefix } from './paths.ts';
 
 const TOKEN_PREFIX = 'kf_';
 /** Unknown tokens cause at most one query in this time, however many there are. */
@@ -81,24 +81,4 @@ export class Tokens {
     });
     return this.next;
   }
-}
-
-export function hasRole(grant: Grant, role: Role): boolean {
-  return ROLES.indexOf(grant.role) >= ROLES.indexOf(role);
-}
-
-export function isUnlimited({ namespace, nodePrefix }: Grant): boolean {
-  return namespace === undefined && nodePrefix === undefined;
-}
-
-export function coversNamespace(grant: Grant, namespace: string): boolean {
-  return grant.namespace === namespace || isUnlimited(grant);
-}
-
-export function coversNode(grant: Grant, path: string): boolean {
-  return grant.nodePrefix === undefined ? grant.namespace === undefined : isUnder(grant.nodePrefix, path);
-}
-
-export function coversTarget(grant: Grant, { path, namespace }: Target): boolean {
-  return namespace === undefined ? coversNode(grant, path) : coversNamespace(grant, namespace);
 }

@@ -70,7 +70,9 @@ export async function post(
   const attempt = new AbortController();
   const abort = (): void => attempt.abort();
   const timer = setTimeout(abort, WEBHOOK_TIMEOUT_MS);
+  // Not `AbortSignal.any`, which in Node 20 leaves a trace on the long-lived signal for each call.
   stopped.addEventListener('abort', abort);
+  if (stopped.aborted) abort();
   try {
     const response = await fetch(watch.endpoint, {
       method: 'POST',

@@ -10,22 +10,20 @@ import {
   type WriteResult,
 } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
-import { DatabaseError } from '../database/errors.ts';
+import { factsOf } from '../database/errors.ts';
+import { LOCK_TIMEOUT, READ_ONLY_STATES, RETRYABLE_STATES } from '../database/states.ts';
 import type { Follower } from '../feed/follower.ts';
 import type { Loader } from '../feed/loader.ts';
 import type { Namespace } from '../feed/namespace.ts';
 import { notLoaded, notReadBack } from '../feed/problems.ts';
 import { commitWrites, findBlocker, type Outcome, type StorePlan, type StoreWrite } from '../store/commit.ts';
-import { READ_ONLY_STATES, readOnly } from '../store/current.ts';
+import { readOnly } from '../store/current.ts';
 
 const MAX_GROUP_WRITES = 128;
 const MAX_GROUP_CHARACTERS = 4_000_000;
 /** Waiting for a lock in short spells lets each write fail at its own deadline. */
 const LOCK_SPELL_MS = 500;
 const WORK_MS_PER_CHARACTER = 0.005;
-export const LOCK_TIMEOUT = '55P03';
-/** A deadlock, or a serialization failure where that is the server's default isolation. */
-export const RETRYABLE_STATES = ['40P01', '40001'];
 
 export interface WriteRequest {
   namespace: string;
@@ -196,7 +194,7 @@ export class Committer {
 
   private async recover(jobs: Job[], error: unknown): Promise<void> {
     const failure = toKeyfallError(error);
-    const { sqlState = '', sent = false } = error instanceof DatabaseError ? error : {};
+    const { sqlState, sent } = factsOf(error);
     if (sqlState === LOCK_TIMEOUT) {
       const blocker = await findBlocker(this.database).catch(() => undefined);
       const blocked = new KeyfallError(

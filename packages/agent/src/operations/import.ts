@@ -4,6 +4,7 @@ import {
   type Domain,
   encodeValue,
   formatPattern,
+  invalidArgument,
   isPlainObject,
   type Json,
   KeyfallError,
@@ -17,15 +18,14 @@ import {
   type WriteResult,
   withDomainsAdded,
 } from '@keyfall/sdk/internal';
-import { DatabaseError } from '../database/errors.ts';
-import { storeUpload } from '../store/commit.ts';
+import { factsOf } from '../database/errors.ts';
+import { OUTDATED_IMPORT } from '../database/states.ts';
 import { readOnly } from '../store/current.ts';
-import { listPages, type PageAddress, type Provenance, stagePage } from '../store/manifests.ts';
+import { listPages, type PageAddress, type Provenance } from '../store/manifests.ts';
+import { stagePart } from '../store/uploads.ts';
 import type { WriteRequest } from './committer.ts';
 import { schemasOf } from './schemas.ts';
 import type { Services } from './services.ts';
-
-const OUTDATED_STATE = 'KF003';
 
 export interface Upload {
   namespace: string;
@@ -67,12 +67,7 @@ export async function uploadPart(
   const schemas = schemasOf(entry);
   const changes = changesIn(keys, parseDomains(upload.domains));
   for (const { key, json } of changes) schemas.check(key, json);
-  await storeUpload(database, {
-    id: upload.uploadId,
-    part,
-    changes,
-    schemas: entry?.schemas ?? {},
-  });
+  await stagePart(database, upload.uploadId, part, { changes, schemas: entry?.schemas ?? {} });
 }
 
 function changesIn(keys: readonly unknown[], domains: readonly Domain[]): Change[] {
@@ -102,7 +97,7 @@ function changesIn(keys: readonly unknown[], domains: readonly Domain[]): Change
 }
 
 function invalidUpload(rule: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', `A part of an import must ${rule}.`);
+  return invalidArgument(`A part of an import must ${rule}.`);
 }
 
 export function uploadPage(
@@ -110,7 +105,7 @@ export function uploadPage(
   { uploadId, part, content }: { uploadId: string; part: number; content: string },
 ): Promise<void> {
   checkWritable(follower);
-  return stagePage(database, uploadId, part, content);
+  return stagePart(database, uploadId, part, { content });
 }
 
 /** Whatever the caller reads after this is at least as new as `position`. */
@@ -138,9 +133,10 @@ export function mergeUpload(
       provenance: merge.provenance,
     };
   });
-  return merged.catch((error: unknown) => {
-    const isOutdated = error instanceof DatabaseError && error.sqlState === OUTDATED_STATE;
-    throw isOutdated ? new KeyfallError('VERSION_CONFLICT', error.message) : error;
+  return merged.catch((error: Error) => {
+    throw factsOf(error).sqlState === OUTDATED_IMPORT
+      ? new KeyfallError('VERSION_CONFLICT', error.message)
+      : error;
   });
 }
 

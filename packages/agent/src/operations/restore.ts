@@ -1,23 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { KeyfallError, outcomeUnknown, toKeyfallError } from '@keyfall/sdk/internal';
-import { DatabaseError } from '../database/errors.ts';
+import { factsOf } from '../database/errors.ts';
+import { BAD_DUMP_ROW, LOCK_TIMEOUT, RETRYABLE_STATES } from '../database/states.ts';
 import { findBlocker } from '../store/commit.ts';
 import { readOnly } from '../store/current.ts';
-import {
-  countReplacedNodes,
-  discardStagedRows,
-  type Replacement,
-  replaceStore,
-  stageRows,
-} from '../store/dump.ts';
 import { DumpDecoder, type DumpSummary } from '../store/dump-format.ts';
+import { countReplacedNodes, type Replacement, replaceStore, stageRows } from '../store/restore.ts';
 import { vacuum } from '../store/upkeep.ts';
-import { LOCK_TIMEOUT, RETRYABLE_STATES } from './committer.ts';
+import { discardUpload } from '../store/uploads.ts';
 import type { Services } from './services.ts';
 
 const MAX_TRIES = 5;
-/** What `keyfall.restore` raises for a row that breaks the store's rules. */
-const BAD_ROW = 'KF002';
 
 export interface RestoreRequest {
   /** The namespaces that the caller has agreed to lose. */
@@ -52,7 +45,7 @@ export class Restore {
     });
     released.addEventListener('abort', () => {
       // Pruning removes whatever this cannot.
-      this.steps.finally(() => discardStagedRows(database, this.uploadId)).catch(() => {});
+      this.steps.finally(() => discardUpload(database, this.uploadId)).catch(() => {});
     });
   }
 
@@ -104,10 +97,10 @@ export class Restore {
         return await replaceStore(database, replacement);
       } catch (error) {
         const failure = toKeyfallError(error);
-        const { sqlState = '', sent = false } = error instanceof DatabaseError ? error : {};
+        const { sqlState, sent } = factsOf(error);
         if (RETRYABLE_STATES.includes(sqlState) && tries < MAX_TRIES) continue;
         if (sent && failure.code === 'DATABASE_UNAVAILABLE') throw outcomeUnknown(failure);
-        if (sqlState === BAD_ROW) throw new KeyfallError('INVALID_FILE', failure.message);
+        if (sqlState === BAD_DUMP_ROW) throw new KeyfallError('INVALID_FILE', failure.message);
         if (sqlState !== LOCK_TIMEOUT) throw failure;
         const blocker = await findBlocker(database).catch(() => undefined);
         throw new KeyfallError(

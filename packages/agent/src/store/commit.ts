@@ -1,6 +1,5 @@
 import type { Change, Domain, ErrorData, Plan, Position, Removal, Translations } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
-import { patienceWith } from './feed.ts';
 import type { Provenance } from './manifests.ts';
 
 /** What one write does to one namespace. `keyfall.apply_write` reads these fields. */
@@ -75,7 +74,7 @@ export async function commitWrites(
       String(lockTimeoutMs),
       `[${writesJson.join(',')}]`,
     ],
-    { timeoutMs: lockTimeoutMs + workMs + patienceWith(database) },
+    { timeoutMs: lockTimeoutMs + workMs + database.patienceMs },
   );
   return JSON.parse(row![0]!);
 }
@@ -90,7 +89,7 @@ export async function findBlocker(database: Database): Promise<string | undefine
        AND l.granted AND l.mode <> 'AccessShareLock' AND coalesce(cardinality(pg_blocking_pids(l.pid)), 0) = 0
      ORDER BY a.xact_start LIMIT 1`,
     [],
-    { timeoutMs: patienceWith(database) },
+    { timeoutMs: database.patienceMs },
   );
   if (!row) return undefined;
   const [pid, user, application, seconds] = row;
@@ -101,21 +100,4 @@ export async function findBlocker(database: Database): Promise<string | undefine
     seconds && `open for ${seconds} s`,
   ];
   return `the transaction of Postgres process ${pid} (${facts.filter(Boolean).join(', ')}). Finish it, or run SELECT pg_terminate_backend(${pid})`;
-}
-
-/** Sending a part twice is harmless. */
-export async function storeUpload(
-  database: Database,
-  {
-    id,
-    part,
-    changes,
-    schemas,
-  }: { id: string; part: number; changes: Change[]; schemas: Record<string, string> },
-): Promise<void> {
-  await database.query(
-    `INSERT INTO keyfall.uploads (id, part, changes, schemas) VALUES ($1, $2, $3, $4)
-     ON CONFLICT (id, part) DO UPDATE SET changes = excluded.changes, schemas = excluded.schemas`,
-    [id, String(part), JSON.stringify(changes), JSON.stringify(schemas)],
-  );
 }

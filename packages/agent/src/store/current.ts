@@ -1,12 +1,16 @@
 import { KeyfallError, outcomeUnknown } from '@keyfall/sdk/internal';
 import type { Database, Text } from '../database/database.ts';
 import { DatabaseError } from '../database/errors.ts';
-import { patienceWith } from './feed.ts';
+import {
+  AT_CAPACITY,
+  LOCK_TIMEOUT,
+  NOT_CURRENT_STORE,
+  READ_ONLY_STATES,
+  RETRYABLE_STATES,
+} from '../database/states.ts';
 
-export const READ_ONLY_STATES: string[] = ['42501', '25006'];
-/** Not the current store; a lock that was not had in time; a deadlock. Nothing was written. */
-const PASSING_STATES = ['KF005', '55P03', '40P01'];
-const FULL_STATE = 'KF004';
+/** Nothing was written, and another try may succeed. */
+const PASSING_STATES = [NOT_CURRENT_STORE, LOCK_TIMEOUT, ...RETRYABLE_STATES];
 
 export function readOnly(): KeyfallError {
   return new KeyfallError(
@@ -41,14 +45,14 @@ export class CurrentStore {
     if (source.problem) throw source.problem;
     try {
       return await database.query<Row>(sql, [source.storeId ?? null, ...parameters], {
-        timeoutMs: patienceWith(database),
+        timeoutMs: database.patienceMs,
       });
     } catch (error) {
       if (!(error instanceof DatabaseError)) throw error;
       const { sqlState = '', code, message, sent } = error;
       if (PASSING_STATES.includes(sqlState))
         throw new KeyfallError('DATABASE_UNAVAILABLE', `${message} Try again.`);
-      if (sqlState === FULL_STATE) throw new KeyfallError('CAPACITY_EXCEEDED', message);
+      if (sqlState === AT_CAPACITY) throw new KeyfallError('CAPACITY_EXCEEDED', message);
       if (isWrite && READ_ONLY_STATES.includes(sqlState)) throw readOnly();
       throw isWrite && sent && code === 'DATABASE_UNAVAILABLE' ? outcomeUnknown(error) : error;
     }

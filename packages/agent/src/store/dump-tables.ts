@@ -16,7 +16,7 @@ export interface DumpTable {
 
 const ADDRESS = { namespace: 'text', key: 'text', pattern: 'jsonb', change_set: 'text' } as const;
 
-/** What a dump holds. A table comes after those that it refers to. Any change here needs a new `DUMP_VERSION`. */
+/** What a dump holds. A table comes after those that it refers to. Any change here needs a new `DUMP_VERSION`, and a reader for the old one. */
 export const DUMP_TABLES: readonly DumpTable[] = [
   { name: 'retention', columns: { days: 'integer', changes: 'bigint' }, order: 'singleton' },
   {

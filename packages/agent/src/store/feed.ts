@@ -2,7 +2,7 @@ import type { Change, Delta, Position, Slots } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 
 /** A namespace's row, without its domains, which come with its snapshot. */
-export interface CatalogEntry {
+export interface NamespaceRow {
   name: string;
   id: string;
   /** JSON text by glob. */
@@ -37,17 +37,8 @@ export interface FeedPage {
   /** Whether the position that was asked from is in the log. */
   isKnown: boolean;
   /** Present if it may have changed. */
-  catalog: CatalogEntry[] | null;
+  catalog: NamespaceRow[] | null;
   revisions: FeedRevision[];
-}
-
-const SILENCE_MS = 4000;
-/** The embedded store cannot fall silent, but its one session may be busy with an import. */
-const EMBEDDED_WAIT_MS = 3_600_000;
-
-/** How long to wait for a short statement before giving the connection up. */
-export function patienceWith(database: Database): number {
-  return database.embedded ? EMBEDDED_WAIT_MS : SILENCE_MS;
 }
 
 /** Resolves to nothing if the store has lost its head row. */
@@ -64,7 +55,7 @@ export async function readFeed(
       String(only?.until ?? Number.MAX_SAFE_INTEGER),
       only?.namespace ?? null,
     ],
-    { timeoutMs: patienceWith(database) },
+    { timeoutMs: database.patienceMs },
   );
   return row![0] === null ? undefined : JSON.parse(row![0]!);
 }

@@ -1,4 +1,4 @@
-import type { Glob, Slots } from '@keyfall/sdk/internal';
+import type { Slots } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 import { LARGE_ROWS_PER_PAGE, pagesOf } from './cursor.ts';
 
@@ -22,6 +22,18 @@ export interface HistoryRow extends LoggedEdit {
 const PAGE_BYTES = 8 * 2 ** 20;
 const LONG = { timeoutMs: 120_000 };
 
+const newestWhere = (condition: string): string => `
+  SELECT * FROM keyfall.changes WHERE namespace = $1 AND ${condition} AND (revision, sequence) < ($2, $3)
+  ORDER BY revision DESC, sequence DESC LIMIT $4`;
+const NEWEST_OF_KEY = newestWhere('key = $5');
+/** It goes by revisions, so that it steps over another namespace's import in one row. */
+const NEWEST_OF_NAMESPACE = `
+  SELECT c.* FROM (
+    SELECT revision FROM keyfall.revisions WHERE revision <= $2 AND $1::text = ANY (namespaces) AND change_count > 0
+    ORDER BY revision DESC
+  ) AS r, LATERAL (${newestWhere('revision = r.revision')}) AS c
+  ORDER BY r.revision DESC, c.sequence DESC LIMIT $4`;
+
 /** Newest first. It returns fewer rows than `limit` when they are large. */
 export async function readHistory(
   database: Database,
@@ -39,14 +51,16 @@ export async function readHistory(
      FROM (
        SELECT *, count(*) OVER () AS found, sum(coalesce(octet_length(old_value::text), 0) + coalesce(octet_length(new_value::text), 0))
          OVER (ORDER BY revision DESC, sequence DESC) AS bytes
-       FROM (
-         SELECT * FROM keyfall.changes
-         WHERE namespace = $1 AND ($2::text IS NULL OR key = $2) AND (revision, sequence) < ($3, $4)
-         ORDER BY revision DESC, sequence DESC LIMIT $5
-       ) AS newest
+       FROM (${key === undefined ? NEWEST_OF_NAMESPACE : NEWEST_OF_KEY}) AS newest
      ) AS sized JOIN keyfall.revisions USING (revision)
      WHERE bytes <= ${PAGE_BYTES} ORDER BY revision DESC, sequence DESC`,
-    [namespace, key ?? null, String(before.revision), String(before.sequence), String(limit)],
+    [
+      namespace,
+      String(before.revision),
+      String(before.sequence),
+      String(limit),
+      ...(key === undefined ? [] : [key]),
+    ],
     LONG,
   );
   const found = Number(rows[0]?.[1] ?? 0);
@@ -85,16 +99,4 @@ export function forEachEditToUndo(
       for (const [json] of page) visit(JSON.parse(json));
     }
   });
-}
-
-export function readDescriptions(
-  database: Database,
-  namespace: string,
-  glob: Glob,
-): Promise<[key: string, text: string][]> {
-  return database.query(
-    `SELECT key, description FROM keyfall.descriptions
-     WHERE namespace = $1 AND key BETWEEN $2 AND ${glob.isPrefix ? 'keyfall.last_key($2)' : '$2'} ORDER BY key`,
-    [namespace, glob.text],
-  );
 }

@@ -40,17 +40,3 @@ export async function readPage(
   );
   return row?.[0] ?? null;
 }
-
-/** Sending a page twice is harmless. */
-export async function stagePage(
-  database: Database,
-  uploadId: string,
-  part: number,
-  content: string,
-): Promise<void> {
-  await database.query(
-    `INSERT INTO keyfall.uploads (id, part, content) VALUES ($1, $2, $3)
-     ON CONFLICT (id, part) DO UPDATE SET content = excluded.content`,
-    [uploadId, String(part), content],
-  );
-}

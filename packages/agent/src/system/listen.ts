@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { chmodSync, lstatSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import type { Server } from 'node:net';
@@ -15,7 +15,7 @@ export async function listenPrivately(server: Server, path: string, group?: stri
     const firstNew = await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     if (group !== undefined) openNewFolders(dirname(path), firstNew);
     // Without the lock, two agents could both find a socket stale, and the slower would remove the other's.
-    const nameHash = createHash('sha256').update(basename(path)).digest('hex').slice(0, 8);
+    const nameHash = hash('sha256', basename(path)).slice(0, 8);
     const lock = await tryLock(join(dirname(path), `.keyfall-${nameHash}`));
     if (!lock) throw alreadyRunning(path);
     try {

@@ -5,6 +5,7 @@ import { type DomainDefinition, parseDomains } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { DEFAULT_TIMEOUT_MS } from '../model/limits.ts';
 import {
+  baseLocaleOf,
   splitTag,
   TRANSLATION_OPTIONS,
   type TranslationOptions,
@@ -61,12 +62,9 @@ export function inMemory(options: InMemoryOptions): AnyResolver {
 
 /** The locales of the entries that are neither staged nor an override, if there are any. */
 function baseLocalesOf(edits: readonly Edit[]): string[] | undefined {
-  const tags = new Set<string>();
-  for (const { slots, changeSet } of edits) {
-    const { language, country } = slots;
-    const isBase = language && changeSet === undefined && Object.keys(slots).length === (country ? 2 : 1);
-    if (isBase) tags.add(country ? `${language}-${country}` : language);
-  }
-  const locales = [...tags].filter((tag) => splitTag(tag)?.rest === '');
+  const tags = new Set(
+    edits.map(({ slots, changeSet }) => (changeSet === undefined ? baseLocaleOf(slots) : undefined)),
+  );
+  const locales = [...tags].filter((tag): tag is string => splitTag(tag ?? '')?.rest === '');
   return locales.length > 0 ? locales : undefined;
 }

@@ -9,12 +9,13 @@ import {
   type Values,
 } from '../messages/message.ts';
 import { quote } from '../model/checks.ts';
+import { CONTEXT_MARK } from '../model/forms.ts';
 import { LIMITS } from '../model/limits.ts';
 import {
   type Locale,
   longestPrefix,
-  type Syntax,
   settingFor,
+  syntaxOf,
   type Translations,
   tagOf,
 } from '../model/translations.ts';
@@ -50,7 +51,6 @@ interface Message {
 const MAX_MISSING_KEYS = 1024;
 /** Stops texts that nest themselves, or each other many times over. */
 const MAX_NESTINGS = 100;
-const CONTEXT_SEPARATOR = '\u0004';
 
 /** The messages for one locale and context, each compiled on first use. */
 export class Bundle {
@@ -75,7 +75,7 @@ export class Bundle {
   partFor(key: string): Part {
     const known = this.parts[key];
     if (known !== undefined) return known;
-    const syntax = this.syntaxOf(key);
+    const syntax = syntaxOf(this.shared.translations, key);
     let part: Part;
     if (syntax === 'i18next') part = (values) => this.formatWithSuffixes(key, values);
     else if (syntax === 'gettext') part = (values) => this.formatInContext(key, values);
@@ -132,7 +132,7 @@ export class Bundle {
     const inContext =
       prefix === undefined
         ? undefined
-        : this.messageFor(prefix + context + CONTEXT_SEPARATOR + key.slice(prefix.length));
+        : this.messageFor(prefix + context + CONTEXT_MARK + key.slice(prefix.length));
     const message = inContext ?? this.messageFor(key);
     // In gettext a key is also the text in the source language.
     return message
@@ -175,7 +175,7 @@ export class Bundle {
 
   private compile(key: string, value: Json, locale: Locale): Part {
     const { shared, negotiation } = this;
-    const syntax = this.syntaxOf(key);
+    const syntax = syntaxOf(this.shared.translations, key);
     const tag = tagOf(locale);
     const headers = settingFor(shared.translations.pluralForms ?? {}, key);
     const setting: Setting = {
@@ -220,10 +220,6 @@ export class Bundle {
       () => `There is no text for ${quote(key)}, so the key is shown. Import or set one.`,
     );
     return key;
-  }
-
-  private syntaxOf(key: string): Syntax {
-    return settingFor(this.shared.translations.syntaxes, key) ?? 'icu';
   }
 
   private prefixOf(key: string): string {

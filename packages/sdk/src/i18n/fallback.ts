@@ -1,6 +1,6 @@
 import { indexOfDomain } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
-import { type Locale, splitTag } from '../model/translations.ts';
+import { type Locale, splitTag, tagOf } from '../model/translations.ts';
 import type { Context } from '../read/context.ts';
 import { resolve } from '../read/lookup.ts';
 import { matchingEntries } from '../read/ranking.ts';
@@ -75,7 +75,7 @@ export class Fallbacks {
   private describe(entry: EntryIndex, stepWithCountry: number): FoundText {
     const { language, country } = this.replica.addressOf(entry, '').slots;
     const step = country ? stepWithCountry : language ? STEPS.language : STEPS.source;
-    const locale = language ? splitTag(country ? `${language}-${country}` : language)?.locale : undefined;
+    const locale = language ? splitTag(tagOf({ language, country }))?.locale : undefined;
     return { entry, step, locale: locale ?? this.source };
   }
 }

@@ -299,3 +299,8 @@ test('held translators answer as new ones do while texts change, and compile onl
   for (const key of keys) held[0](key, { n: 'x' });
   expect(translator.compiledCount).toBe(compiledCount + 1);
 });
+
+test('a negative zero does not change how zero is written', () => {
+  const t = setUp({ k: { '*': '{n, number, ::.000}' } }).translator.for('en');
+  expect([-0, 0, -0].map((n) => t('k', { n }))).toEqual(['-0.000', '0.000', '-0.000']);
+});

@@ -26,7 +26,8 @@ export class CountMemo {
   }
 
   of(count: number): string {
-    if ((count & (REMEMBERED_COUNTS - 1)) !== count) return this.compute(count);
+    // -0 is written otherwise than 0, so it must not take its place.
+    if (!Object.is(count & (REMEMBERED_COUNTS - 1), count)) return this.compute(count);
     this.known[count] ??= this.compute(count);
     return this.known[count];
   }
@@ -39,9 +40,13 @@ function memoOf(owner: object, compute: (count: number) => string): CountMemo {
   return memos.get(owner)!;
 }
 
-export function pluralCategories(locale: string, type: Intl.PluralRuleType = 'cardinal'): CountMemo {
+export function pluralRules(locale: string, type: Intl.PluralRuleType = 'cardinal'): Intl.PluralRules {
   // Left alone, Intl would give a language that it does not know the rules of the host's.
-  const rules = intl(Intl.PluralRules, isKnown(locale) ? locale : 'en', { type });
+  return intl(Intl.PluralRules, known.memo(locale) ? locale : 'en', { type });
+}
+
+export function pluralCategories(locale: string, type?: Intl.PluralRuleType): CountMemo {
+  const rules = pluralRules(locale, type);
   return memoOf(rules, (count) => rules.select(count));
 }
 
@@ -54,9 +59,3 @@ const known = new LRUCache<string, boolean>({
   max: 1000,
   memoMethod: (locale) => Intl.PluralRules.supportedLocalesOf(locale).length > 0,
 });
-
-function isKnown(locale: string): boolean {
-  return known.memo(locale);
-}
-
-export const PLURAL_CATEGORIES: readonly string[] = ['zero', 'one', 'two', 'few', 'many', 'other'];

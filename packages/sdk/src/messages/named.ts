@@ -1,8 +1,8 @@
 // The syntaxes that only fill in named values: gettext, Rails and Java.
-import { isPlainObject } from '../model/checks.ts';
+import { isGettextPlural, isRailsPlural, PLURAL_CATEGORIES } from '../model/forms.ts';
 import type { Json } from '../model/values.ts';
 import { compileIcu } from './icu.ts';
-import { intl, PLURAL_CATEGORIES, pluralCategories } from './intl.ts';
+import { pluralCategories, pluralRules } from './intl.ts';
 import {
   declare,
   formatted,
@@ -32,8 +32,7 @@ const JAVA = /\$\{[^{}]*\}|\{(?<braced>[\w.]+)\}/g;
 
 export function compileGettext(value: Json, setting: Setting): Part | undefined {
   if (typeof value === 'string') return compileGettextForm(value, setting, false);
-  if (!Array.isArray(value) || value.length === 0 || !value.every((form) => typeof form === 'string'))
-    return undefined;
+  if (!isGettextPlural(value)) return undefined;
   const forms = value.map((form) => compileGettextForm(form, setting, true));
   const formFor = setting.pluralForms
     ? parsePluralForms(setting.pluralForms)
@@ -57,7 +56,7 @@ function compileGettextForm(text: string, setting: Setting, isPlural: boolean): 
 }
 
 function formsInStandardOrder(locale: string): (count: number) => number {
-  const used: string[] = intl(Intl.PluralRules, locale).resolvedOptions().pluralCategories;
+  const used: string[] = pluralRules(locale).resolvedOptions().pluralCategories;
   const order = PLURAL_CATEGORIES.filter((category) => used.includes(category));
   const categories = pluralCategories(locale);
   return (count) => order.indexOf(categories.of(count));
@@ -68,7 +67,7 @@ export function compileRails(value: Json, setting: Setting): Part | undefined {
   const compileText = (text: string): Part =>
     fill(text, setting, RAILS, () => (/%[{<]/.test(text) ? '%' : '%%'));
   if (typeof value === 'string') return compileText(value);
-  if (!isPlainObject(value) || typeof value.other !== 'string') return undefined;
+  if (!isRailsPlural(value)) return undefined;
   const forms = new Map(
     Object.entries(value).map(([category, text]) => [category, compileText(String(text))]),
   );

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { kindOf } from './checks.ts';
-import { KeyfallError } from './errors.ts';
+import { invalidArgument } from './errors.ts';
 
 /**
  * Puts an id into one of several groups, in proportion to their weights and always the same way. Each
@@ -16,15 +16,15 @@ export function bucket<Group extends string>(
 export function bucket(id: unknown, salt: unknown, weights: object): string | number {
   // Everyone without an id would land in one group, and skew it unseen.
   if ((typeof id !== 'string' || id === '') && !Number.isFinite(id) && typeof id !== 'bigint') {
-    throw invalid(`bucket needs an id that is text or a number, not ${kindOf(id)}.`);
+    throw invalidArgument(`bucket needs an id that is text or a number, not ${kindOf(id)}.`);
   }
   if (typeof salt !== 'string')
-    throw invalid(`The salt must be text, such as the experiment's name, not ${kindOf(salt)}.`);
+    throw invalidArgument(`The salt must be text, such as the experiment's name, not ${kindOf(salt)}.`);
   let winner: string | undefined;
   let lowest = Number.POSITIVE_INFINITY;
   for (const [group, weight] of Object.entries(typeof weights === 'object' ? (weights ?? {}) : {})) {
     if (!Number.isFinite(weight) || weight < 0)
-      throw invalid(`The weight of ${group} must be a number of 0 or more.`);
+      throw invalidArgument(`The weight of ${group} must be a number of 0 or more.`);
     if (weight === 0) continue;
     const draw =
       (Number.parseInt(hash('sha256', `${salt}\n${group}\n${id}`).slice(0, 12), 16) + 0.5) / 2 ** 48;
@@ -32,10 +32,6 @@ export function bucket(id: unknown, salt: unknown, weights: object): string | nu
     if (lot < lowest) [winner, lowest] = [group, lot];
   }
   if (winner === undefined)
-    throw invalid('bucket needs weights such as { new: 10, old: 90 }, of which one is above 0.');
+    throw invalidArgument('bucket needs weights such as { new: 10, old: 90 }, of which one is above 0.');
   return Array.isArray(weights) ? Number(winner) : winner;
-}
-
-function invalid(message: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', message);
 }

@@ -62,6 +62,10 @@ export class KeyfallError extends Error {
   }
 }
 
+export function invalidArgument(message: string): KeyfallError {
+  return new KeyfallError('INVALID_ARGUMENT', message);
+}
+
 export function toKeyfallError(error: unknown): KeyfallError {
   if (error instanceof KeyfallError) return error;
   return new KeyfallError('INTERNAL', error instanceof Error ? error.message : String(error), {

@@ -1,5 +1,6 @@
 import { checkOptions, isPlainObject, kindOf, quote } from './checks.ts';
-import { KeyfallError } from './errors.ts';
+import { invalidArgument } from './errors.ts';
+import type { Slots } from './patterns.ts';
 
 export const SYNTAXES = ['icu', 'i18next', 'gettext', 'rails', 'java', 'plain'] as const;
 
@@ -49,14 +50,14 @@ export function parseTranslations(given: unknown): Translations {
   const fields = ['sourceLanguage', 'locales', 'syntaxes', 'pluralForms'];
   const { sourceLanguage, locales, syntaxes, pluralForms } = checkOptions('translations', given, fields);
   if (locales !== undefined && !Array.isArray(locales))
-    throw invalid(`locales must be a list, not ${kindOf(locales)}.`);
+    throw invalidArgument(`locales must be a list, not ${kindOf(locales)}.`);
   if (!isRecordOf(syntaxes, (syntax) => SYNTAXES.includes(syntax as Syntax))) {
-    throw invalid(`The syntax must be one of: ${SYNTAXES.join(', ')}.`);
+    throw invalidArgument(`The syntax must be one of: ${SYNTAXES.join(', ')}.`);
   }
   if (
     !isRecordOf(pluralForms ?? {}, (byLocale) => isRecordOf(byLocale, (header) => typeof header === 'string'))
   ) {
-    throw invalid('pluralForms must hold headers by key prefix and locale.');
+    throw invalidArgument('pluralForms must hold headers by key prefix and locale.');
   }
   return {
     sourceLanguage: checkTag(sourceLanguage),
@@ -79,6 +80,10 @@ export function settingFor<Setting>(
 ): Setting | undefined {
   const longest = longestPrefix(byPrefix, key);
   return longest === undefined ? undefined : byPrefix[longest];
+}
+
+export function syntaxOf({ syntaxes }: Translations, key: string): Syntax {
+  return settingFor(syntaxes, key) ?? 'icu';
 }
 
 /** A locale as the two domains hold it. A script stays with the language, as in `zh-Hant`. */
@@ -105,18 +110,22 @@ export function tagOf({ language, country }: Locale): string {
   return country ? `${language}-${country}` : language;
 }
 
+/** The locale of a pattern that has a language, and at most a country besides. */
+export function baseLocaleOf({ language, country, ...others }: Slots): string | undefined {
+  if (!language || Object.keys(others).length > 0) return undefined;
+  const text = tagOf({ language, country });
+  const split = splitTag(text);
+  return split?.rest === '' ? tagOf(split.locale) : text;
+}
+
 function checkTag(text: unknown): string {
   const split = typeof text === 'string' ? splitTag(text) : undefined;
   if (split?.rest === '') return tagOf(split.locale);
-  throw invalid(
+  throw invalidArgument(
     `${typeof text === 'string' ? quote(text) : kindOf(text)} is not a locale such as en or pt-BR.`,
   );
 }
 
 function isRecordOf(value: unknown, isMember: (member: unknown) => boolean): boolean {
   return isPlainObject(value) && Object.values(value).every(isMember);
-}
-
-function invalid(message: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', message);
 }

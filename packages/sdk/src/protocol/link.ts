@@ -64,16 +64,6 @@ export class Link {
     });
   }
 
-  /** Handles no message until the work is done. */
-  async holdFor(work: Promise<unknown>): Promise<void> {
-    this.holds++;
-    this.socket.pause();
-    await work.catch((error: unknown) => this.close(toKeyfallError(error)));
-    if (--this.holds > 0) return;
-    this.socket.resume();
-    this.drain();
-  }
-
   close(reason: KeyfallError = new KeyfallError('CLOSED', 'The connection was closed.')): void {
     if (this.closedBy) return;
     this.closedBy = reason;
@@ -82,6 +72,16 @@ export class Link {
     this.listener.onClose?.(reason);
     for (const call of this.calls.values()) call.reject(reason);
     this.calls.clear();
+  }
+
+  /** Handles no message until the work is done. */
+  private async holdFor(work: Promise<unknown>): Promise<void> {
+    this.holds++;
+    this.socket.pause();
+    await work.catch((error: unknown) => this.close(toKeyfallError(error)));
+    if (--this.holds > 0) return;
+    this.socket.resume();
+    this.drain();
   }
 
   private drain(): void {

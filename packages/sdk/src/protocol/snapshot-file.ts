@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
@@ -30,8 +30,8 @@ const ABANDONED_AFTER_MS = 10 * 60_000;
 
 /** The hash keeps `Texts` and `texts` apart on a file system that ignores case. */
 export function cacheFileOf(directory: string, namespace: string): string {
-  const hash = createHash('sha256').update(namespace).digest('hex').slice(0, 8);
-  return join(directory, `${namespace}-${hash}${CACHE_FILE_SUFFIX}`);
+  const digest = hash('sha256', namespace).slice(0, 8);
+  return join(directory, `${namespace}-${digest}${CACHE_FILE_SUFFIX}`);
 }
 
 /** Replaces the file in one step. Resolves to false if it left another process's data, which was confirmed later. */
@@ -84,8 +84,10 @@ export async function readSnapshotFile<Label extends CacheLabel>(
     for await (const frame of framesOf<Label>(path)) {
       if (loading && Buffer.isBuffer(frame)) loading.loader.write(frame);
       else if (loading) throw new Error('It has a second header.');
-      else
-        loading = { label: checkHeader(frame).label, loader: new SnapshotLoader(checkHeader(frame).layout) };
+      else {
+        const { label, layout } = checkHeader(frame);
+        loading = { label, loader: new SnapshotLoader(layout) };
+      }
     }
     if (!loading) throw new Error('It is cut short.');
     return { label: loading.label, replica: loading.loader.finish() };

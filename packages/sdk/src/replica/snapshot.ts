@@ -7,7 +7,7 @@ import { MAX_SECTION_WORDS, Memory } from '../trie/memory.ts';
 import { Replica } from './replica.ts';
 
 /** Raise this with any change to a section's layout or to the order of sections. */
-const SNAPSHOT_FORMAT = 1;
+const SNAPSHOT_FORMAT = 2;
 const PIECE_BYTES = 2 ** 20;
 
 /** Describes the bytes of a snapshot, which are a replica's sections one after another. */

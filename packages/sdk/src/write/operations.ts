@@ -11,7 +11,7 @@ import {
 } from '../model/checks.ts';
 import { type Domain, type DomainDefinition, parseDomains } from '../model/domains.ts';
 import type { EntryAddress } from '../model/entries.ts';
-import { KeyfallError } from '../model/errors.ts';
+import { invalidArgument, KeyfallError } from '../model/errors.ts';
 import { exactly, type Glob, parseGlob } from '../model/glob.ts';
 import { LIMITS } from '../model/limits.ts';
 import { DEFAULT_SLOTS, type Pattern, parsePattern, type Slots } from '../model/patterns.ts';
@@ -129,7 +129,7 @@ export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWri
     case 'setParents': {
       const { domain, parents } = fields('domain', 'parents');
       if (!isPlainObject(parents))
-        throw invalid(`parents must be an object such as { AT: 'DACH' }, not ${kindOf(parents)}.`);
+        throw invalidArgument(`parents must be an object such as { AT: 'DACH' }, not ${kindOf(parents)}.`);
       return {
         op: write.op,
         message,
@@ -138,7 +138,7 @@ export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWri
       };
     }
     default:
-      throw invalid('This write has no known op.');
+      throw invalidArgument('This write has no known op.');
   }
 }
 
@@ -148,7 +148,7 @@ function checkBatch(
   domains: readonly Domain[],
 ): CheckedWrite {
   if (!Array.isArray(operations))
-    throw invalid(`batch takes a list of operations, not ${kindOf(operations)}.`);
+    throw invalidArgument(`batch takes a list of operations, not ${kindOf(operations)}.`);
   const messages = new Set([given]);
   const edits: Edit[] = [];
   let bytes = 0;
@@ -173,7 +173,7 @@ export function batchTooLarge(): KeyfallError {
 export function checkEdit(operation: unknown, domains: readonly Domain[]): Edit {
   const op = (operation as BatchOperation | undefined)?.op;
   if (op !== 'set' && op !== 'delete')
-    throw invalid("Each operation of a batch needs op: 'set' or op: 'delete'.");
+    throw invalidArgument("Each operation of a batch needs op: 'set' or op: 'delete'.");
   const given = checkOptions(op, operation, EDIT_FIELDS[op]);
   const key = checkKey(given.key);
   const edit: Edit = {
@@ -191,7 +191,8 @@ export function checkEdit(operation: unknown, domains: readonly Domain[]): Edit 
       : undefined,
     ifAbsent: checkFlag('ifAbsent', given.ifAbsent),
   };
-  if (edit.ifAbsent && edit.ifVersion) throw invalid('ifAbsent and ifVersion cannot both hold. Give one.');
+  if (edit.ifAbsent && edit.ifVersion)
+    throw invalidArgument('ifAbsent and ifVersion cannot both hold. Give one.');
   return edit;
 }
 
@@ -213,8 +214,4 @@ function isGiven(options: Record<string, unknown>, name: 'pattern' | 'changeSet'
     name === 'pattern' ? 'INVALID_PATTERN' : 'INVALID_ARGUMENT',
     `${name} is present but undefined. Give it a value, or leave the option out if you mean none.`,
   );
-}
-
-function invalid(message: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', message);
 }

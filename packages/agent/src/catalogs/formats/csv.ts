@@ -1,9 +1,9 @@
-import { type Locale, quote } from '@keyfall/sdk/internal';
+import { CONTEXT_MARK, type Locale, quote } from '@keyfall/sdk/internal';
 import { CsvError, type Info, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
+import { invalidAt } from '../../parsing/place.ts';
 import { languageCodeOf, parseLanguageName, parseLikelyLocale, parseLocale } from '../locale.ts';
-import { invalidAt } from '../place.ts';
-import { CONTEXT_MARK, type InputFile, type Output, type OutputFile, type Section } from './format.ts';
+import type { InputFile, Output, OutputFile, Section } from './format.ts';
 
 interface Header {
   /** How many rows end with it. */

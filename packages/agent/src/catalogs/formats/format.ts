@@ -1,7 +1,7 @@
 import type { Json } from '@keyfall/sdk';
 import type { Locale, Syntax } from '@keyfall/sdk/internal';
+import type { Place } from '../../parsing/place.ts';
 import type { Layout } from '../layout.ts';
-import type { Place } from '../place.ts';
 
 export interface InputFile extends Layout {
   path: string;
@@ -59,7 +59,7 @@ export interface OutputFile {
   text: string;
 }
 
-/** Throws `INVALID_FILE` at the first fault. It finds no section in a file that has no locale. */
+/** Throws `INVALID_FILE` at the first fault. A file without a locale gives source texts, settings or nothing. */
 export type Read = (file: InputFile) => Section[];
 
 /** Leaves out the values that the format cannot hold. The export finds those by reading the files back. */
@@ -71,5 +71,3 @@ export interface Reader {
 }
 
 export const SETTINGS_NAME = 'settings';
-/** What gettext itself puts between a context and a msgid. */
-export const CONTEXT_MARK = '\u0004';

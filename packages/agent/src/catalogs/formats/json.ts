@@ -1,9 +1,9 @@
 import type { Json } from '@keyfall/sdk';
 import { tagOf } from '@keyfall/sdk/internal';
+import { parseJson, placeIn, startOf, visitJson } from '../../parsing/json.ts';
+import { invalidAt } from '../../parsing/place.ts';
 import { parseCertainLocale } from '../locale.ts';
-import { invalidAt } from '../place.ts';
 import { type InputFile, type Output, type OutputFile, SETTINGS_NAME, type Section } from './format.ts';
-import { parseJson, placeIn, startOf, visitJson } from './json-syntax.ts';
 import { type Member, nest, rootLocale, sectionByPath, sectionsByRoot } from './tree.ts';
 
 export function read(file: InputFile): Section[] {

@@ -1,7 +1,7 @@
 // gettext-parser knows no line numbers, drops a repeated msgid and reads on past a missing quote.
 // So the file is cut into entries and checked here, and the library reads one entry at a time.
 import { type GetTextTranslation, po } from 'gettext-parser';
-import { checkFilled, invalidAt, type Place } from '../place.ts';
+import { checkFilled, invalidAt, type Place } from '../../parsing/place.ts';
 import type { InputFile } from './format.ts';
 
 export type PoEntry = GetTextTranslation & { place: Place };

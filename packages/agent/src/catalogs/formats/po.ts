@@ -1,15 +1,9 @@
 import type { Json } from '@keyfall/sdk';
+import { CONTEXT_MARK, isGettextPlural } from '@keyfall/sdk/internal';
 import { type GetTextTranslation, po } from 'gettext-parser';
 import { parseCertainLocale } from '../locale.ts';
 import { formsIn } from '../plural-forms.ts';
-import {
-  CONTEXT_MARK,
-  type InputFile,
-  type Output,
-  type OutputCatalog,
-  type OutputFile,
-  type Section,
-} from './format.ts';
+import type { InputFile, Output, OutputCatalog, OutputFile, Section } from './format.ts';
 import { type PoEntry, parsePo } from './po-syntax.ts';
 
 const DEFAULT_PLURAL_FORMS = 'nplurals=2; plural=(n != 1);';
@@ -90,18 +84,16 @@ function entryOf(
   const msgid = key.slice(mark + 1);
   const names = { msgid, ...(mark > 0 && { msgctxt: key.slice(0, mark) }) };
   const value = entries.get(key);
-  const msgid_plural = (isForms(original) && original[1]) || msgid;
+  const msgid_plural = (isGettextPlural(original) && original[1]) || msgid;
   // Without a header to say what its members mean, a longer list is no plural.
-  if (isForms(value) && (pluralForms || value.length === 2)) return { ...names, msgid_plural, msgstr: value };
+  if (isGettextPlural(value) && (pluralForms || value.length === 2))
+    return { ...names, msgid_plural, msgstr: [...value] };
   if (typeof value === 'string') return { ...names, msgstr: [value] };
-  if (isForms(original)) return { ...names, msgid_plural, msgstr: Array(formsIn(pluralForms) ?? 2).fill('') };
+  if (isGettextPlural(original))
+    return { ...names, msgid_plural, msgstr: Array(formsIn(pluralForms) ?? 2).fill('') };
   return { ...names, msgstr: [''] };
 }
 
 function hasPlurals({ entries }: OutputCatalog): boolean {
-  return [...entries.values()].some(isForms);
-}
-
-function isForms(value: Json | undefined): value is string[] {
-  return Array.isArray(value) && value.length > 0 && value.every((form) => typeof form === 'string');
+  return [...entries.values()].some(isGettextPlural);
 }

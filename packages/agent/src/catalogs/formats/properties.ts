@@ -1,6 +1,6 @@
 import { escapeKey, escapeValue } from 'properties-file/escape';
 import { Properties } from 'properties-file/parser';
-import { invalidAt } from '../place.ts';
+import { invalidAt } from '../../parsing/place.ts';
 import {
   type InputFile,
   type Output,

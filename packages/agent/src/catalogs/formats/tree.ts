@@ -1,8 +1,8 @@
 // What JSON and YAML share: between nested mappings and dotted keys.
 import type { Json } from '@keyfall/sdk';
-import { type Locale, quote } from '@keyfall/sdk/internal';
+import { type Locale, PLURAL_CATEGORIES, quote } from '@keyfall/sdk/internal';
+import { invalidAt, type Place } from '../../parsing/place.ts';
 import { parseLikelyLocale, parseLocale } from '../locale.ts';
-import { invalidAt, type Place } from '../place.ts';
 import type { InputFile, Section, Text } from './format.ts';
 
 /** A name in a mapping, with either a mapping of its own or a value. */
@@ -16,7 +16,6 @@ export interface Member {
 /** `rails` keeps empty texts and plural mappings, and `settings` keep every value as it is. */
 export type Dialect = 'catalog' | 'rails' | 'settings';
 
-const PLURAL_CATEGORIES = ['zero', 'one', 'two', 'few', 'many', 'other'];
 const DESCRIPTOR_FIELDS = ['id', 'defaultMessage', 'description', 'file', 'start', 'end', 'line', 'col'];
 const NESTING_LIMIT = 16;
 
@@ -58,7 +57,7 @@ export function rootLocale({ path, extraLanguages }: InputFile, name: string): L
   return isFileName || parseLocale(name, extraLanguages);
 }
 
-export function flatten(members: Member[], dialect: Dialect, prefix = '', texts: Text[] = []): Text[] {
+function flatten(members: Member[], dialect: Dialect, prefix = '', texts: Text[] = []): Text[] {
   for (const member of members) {
     const key = prefix + member.name;
     const value = member.members ? singleValue(member.members, dialect) : member.value;

@@ -14,9 +14,9 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
-import { checkFilled, invalidAt, type Place } from '../place.ts';
+import { isExact } from '../../parsing/json.ts';
+import { checkFilled, invalidAt, type Place } from '../../parsing/place.ts';
 import type { InputFile } from './format.ts';
-import { isExact } from './json-syntax.ts';
 import { type Member, objectOf } from './tree.ts';
 
 export const RUBY_SYMBOL = /^:[a-z_][\w.]*$/i;

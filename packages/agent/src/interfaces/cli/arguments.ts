@@ -1,9 +1,12 @@
 import { type Domain, type Json, MapBackedDomainResolver, type Pattern } from '@keyfall/sdk';
-import { domainNamed, KeyfallError, parseDomains, parseQuery, quote } from '@keyfall/sdk/internal';
-
-export function usageError(message: string): KeyfallError {
-  return new KeyfallError('INVALID_ARGUMENT', message);
-}
+import {
+  domainNamed,
+  invalidArgument,
+  KeyfallError,
+  parseDomains,
+  parseQuery,
+  quote,
+} from '@keyfall/sdk/internal';
 
 /** Reads words such as `language=de`. The first `=` splits each. */
 export function parsePairs(words: readonly string[], form = 'domain=value'): Map<string, string> {
@@ -11,10 +14,10 @@ export function parsePairs(words: readonly string[], form = 'domain=value'): Map
   for (const word of words) {
     const split = word.indexOf('=');
     if (split < 1) {
-      throw usageError(`${quote(word)} is not of the form ${form}. Put text with spaces in quotes.`);
+      throw invalidArgument(`${quote(word)} is not of the form ${form}. Put text with spaces in quotes.`);
     }
     const name = word.slice(0, split);
-    if (pairs.has(name)) throw usageError(`${quote(name)} is given twice. Keep one.`);
+    if (pairs.has(name)) throw invalidArgument(`${quote(name)} is given twice. Keep one.`);
     pairs.set(name, word.slice(split + 1));
   }
   return pairs;
@@ -34,7 +37,7 @@ export function namesDomain(word: string, domains: readonly Domain[]): boolean {
 export function checkNoPairInOptions(options: object, domains: readonly Domain[]): void {
   for (const value of Object.values(options)) {
     if (typeof value !== 'string' || !namesDomain(value, domains) || /\s/.test(value)) continue;
-    throw usageError(
+    throw invalidArgument(
       `${quote(value)} is part of a pattern, but stands as the value of an option. Give that option its own value, or leave the option out.`,
     );
   }
@@ -44,7 +47,8 @@ export function checkNoPairInOptions(options: object, domains: readonly Domain[]
 export function patternOption(words: readonly string[], text: string | undefined): { pattern?: Pattern } {
   const pairs = parsePairs(words);
   if (pairs.size === 0) return text === undefined ? {} : { pattern: text };
-  if (text !== undefined) throw usageError('Give the pattern as --pattern or as domain=value, not as both.');
+  if (text !== undefined)
+    throw invalidArgument('Give the pattern as --pattern or as domain=value, not as both.');
   for (const [name, value] of pairs) {
     if (value !== '') continue;
     throw new KeyfallError(
@@ -69,7 +73,7 @@ export function resolverOf(
   const { names, pairs: trailing } = separatePairs(changeSet);
   const pairs = parsePairs([...words, ...trailing]);
   if (query !== undefined && pairs.size > 0) {
-    throw usageError('Give the query as --query or as domain=value, not as both.');
+    throw invalidArgument('Give the query as --query or as domain=value, not as both.');
   }
   const context = query === undefined ? new MapBackedDomainResolver() : parseQuery(query, domains);
   for (const [name, value] of pairs) context.set(domainNamed(domains, name).name, value);
@@ -100,6 +104,6 @@ export function formatDomains(domains: readonly Domain[]): string {
 
 /** `source` names the text in an error. The parser loads only for the commands that need it. */
 export async function parseJsonText(text: string, source: string): Promise<Json> {
-  const { parseJson, startOf } = await import('../../catalogs/formats/json-syntax.ts');
+  const { parseJson, startOf } = await import('../../parsing/json.ts');
   return parseJson(text, startOf(source));
 }

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Entry } from '@keyfall/sdk';
-import { usageError } from './arguments.ts';
+import { invalidArgument } from '@keyfall/sdk/internal';
 import type { ConfirmOptions } from './options.ts';
 import { note } from './output.ts';
 import { ADDRESS_COLUMNS, table, valueCell } from './table.ts';
@@ -15,12 +15,12 @@ export async function confirm(
 ): Promise<void> {
   if (yes) return;
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    throw usageError(`This would ${action}. There is no terminal to ask on, so add --yes to go ahead.`);
+    throw invalidArgument(`This would ${action}. There is no terminal to ask on, so add --yes to go ahead.`);
   }
   note(`This will ${action}.`);
   for (const line of preview) note(`  ${line}`);
   if (!/^y(es)?$/i.test((await ask('Go ahead? [y/N] ')).trim()))
-    throw usageError('Cancelled. Nothing was changed.');
+    throw invalidArgument('Cancelled. Nothing was changed.');
 }
 
 export function previewEntries(entries: readonly Entry[]): string[] {

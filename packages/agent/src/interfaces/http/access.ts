@@ -1,6 +1,7 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
-import { coversNamespace, hasRole, type Tokens } from '../../nodes/tokens.ts';
+import { coversNamespace, hasRole } from '../../nodes/grants.ts';
+import type { Tokens } from '../../nodes/tokens.ts';
 import type { Grant, Role } from '../../store/tokens.ts';
 
 declare module 'fastify' {

@@ -1,6 +1,6 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { parseJson, startOf } from '../../catalogs/formats/json-syntax.ts';
+import { parseJson, startOf } from '../../parsing/json.ts';
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 /** A number that JavaScript might round. */

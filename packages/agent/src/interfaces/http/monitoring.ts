@@ -1,6 +1,6 @@
 import type { FastifyInstance, onSendHookHandler } from 'fastify';
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import { isUnlimited } from '../../nodes/tokens.ts';
+import { isUnlimited } from '../../nodes/grants.ts';
 import { health } from '../../operations/health.ts';
 import { listWatches } from '../../store/watches.ts';
 import { outOfScope } from './access.ts';

@@ -28,7 +28,7 @@ import { previewRollback, rollback } from '../../operations/rollback.ts';
 import type { Services } from '../../operations/services.ts';
 import { write } from '../../operations/writes.ts';
 import { readOnly } from '../../store/current.ts';
-import { readDescriptions } from '../../store/history.ts';
+import { readDescriptions } from '../../store/descriptions.ts';
 import { readPage } from '../../store/manifests.ts';
 import { ROLES } from '../../store/tokens.ts';
 import { pruneHistory, updateRetention } from '../../store/upkeep.ts';

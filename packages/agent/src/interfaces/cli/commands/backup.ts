@@ -3,11 +3,10 @@ import { createReadStream, createWriteStream, rmSync } from 'node:fs';
 import { open, realpath, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { KeyfallError, quote } from '@keyfall/sdk/internal';
+import { invalidArgument, KeyfallError, quote } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import type { DumpSummary } from '../../../store/dump-format.ts';
 import { type AgentClient, withAgent } from '../admin.ts';
-import { usageError } from '../arguments.ts';
 import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
 import { type AgentOptions, agentCommand, type DestructiveOptions, destructiveCommand } from '../options.ts';
 import { count, countEntries, note, print } from '../output.ts';
@@ -31,7 +30,7 @@ function dump(
   file: string = '-',
   options: AgentOptions & { history: boolean; withEphemerals?: boolean },
 ): Promise<void> {
-  if (file === '') throw usageError('The file name is empty. Give one, or leave it out for stdout.');
+  if (file === '') throw invalidArgument('The file name is empty. Give one, or leave it out for stdout.');
   return withAgent(options, async (agent) => {
     let summary!: DumpSummary;
     async function* bytes(): AsyncGenerator<Buffer> {

@@ -1,7 +1,12 @@
 import type { Json } from '@keyfall/sdk';
-import { diffChangeSet, quote, type Replica, type StagedChange } from '@keyfall/sdk/internal';
+import {
+  diffChangeSet,
+  invalidArgument,
+  quote,
+  type Replica,
+  type StagedChange,
+} from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
-import { usageError } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
 import {
   type DestructiveOptions,
@@ -87,7 +92,7 @@ function discard(namespace: string, name: string, options: DestructiveOptions): 
 function changesIn(replica: Replica, namespace: string, name: string): StagedChange[] {
   const changes = diffChangeSet(replica, name);
   if (changes.length > 0) return changes;
-  throw usageError(`There is no change set ${quote(name)}. See "keyfall changeset list ${namespace}".`);
+  throw invalidArgument(`There is no change set ${quote(name)}. See "keyfall changeset list ${namespace}".`);
 }
 
 function compare({ staged: { key, pattern, value }, live }: StagedChange): Difference {

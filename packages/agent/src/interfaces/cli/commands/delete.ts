@@ -3,13 +3,14 @@ import {
   exactly,
   fetchEntries,
   formatPattern,
+  invalidArgument,
   parseGlob,
   parsePattern,
   quote,
   type Write,
 } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
-import { checkNoPairInOptions, namesDomain, patternOption, usageError } from '../arguments.ts';
+import { checkNoPairInOptions, namesDomain, patternOption } from '../arguments.ts';
 import { confirm, previewEntries } from '../confirm.ts';
 import { type DestructiveOptions, destructiveCommand, textOption } from '../options.ts';
 import { countEntries, print } from '../output.ts';
@@ -66,7 +67,7 @@ function remove(
   options: DeleteOptions,
 ): Promise<void> {
   if (key === undefined && options.glob === undefined)
-    throw usageError('Name the key to delete, or give --glob.');
+    throw invalidArgument('Name the key to delete, or give --glob.');
   const glob = options.glob === undefined ? exactly(key) : parseGlob(options.glob);
   return editNamespace(namespace, { glob }, options, async (replica, agent) => {
     checkNoPairInOptions(options, replica.domains);
@@ -85,7 +86,7 @@ function remove(
 
 function deletionUnder(glob: string, { domains, entries, words, options }: Choice): Deletion {
   if (words.length > 0 && !namesDomain(words[0]!, domains)) {
-    throw usageError('Give a key or --glob, not both. Put the glob in quotes, or the shell expands it.');
+    throw invalidArgument('Give a key or --glob, not both. Put the glob in quotes, or the shell expands it.');
   }
   const { pattern } = patternOption(words, options.pattern);
   const text = pattern && patternText(domains, pattern);
@@ -100,7 +101,7 @@ function deletionOfKey({ domains, entries, words, options }: Choice): Deletion {
   const [key, ...pairs] = words as [string, ...string[]];
   const { changeSet, ifVersion } = options;
   if (options.allPatterns) {
-    if (pairs.length > 0) throw usageError('Give a pattern or --all-patterns, not both.');
+    if (pairs.length > 0) throw invalidArgument('Give a pattern or --all-patterns, not both.');
     return { entries, scope: `of ${quote(key)}`, write: { op: 'deleteKey', key } };
   }
   const { pattern = '*' } = patternOption(pairs, options.pattern);

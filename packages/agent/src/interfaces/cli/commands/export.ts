@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { EVERY_KEY, fetchEntries } from '@keyfall/sdk/internal';
+import { EVERY_KEY, fetchEntries, invalidArgument } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import type { Export } from '../../../catalogs/export.ts';
 import { FORMAT_NAMES, type FormatName } from '../../../catalogs/formats/index.ts';
 import type { Selection } from '../../../catalogs/selection.ts';
-import { usageError } from '../arguments.ts';
 import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
 import {
   type ConfirmOptions,
@@ -43,8 +42,8 @@ export function addExportCommand(program: Command): void {
 function exportCatalogs(namespace: string, folder: string, options: ExportOptions): Promise<void> {
   const format = (options.format ?? 'json') as FormatName;
   if (!FORMAT_NAMES.includes(format))
-    throw usageError(`--format must be one of: ${FORMAT_NAMES.join(', ')}.`);
-  if (folder === '') throw usageError('The folder name is empty. Give one, or . for this folder.');
+    throw invalidArgument(`--format must be one of: ${FORMAT_NAMES.join(', ')}.`);
+  if (folder === '') throw invalidArgument('The folder name is empty. Give one, or . for this folder.');
   return readNamespace(namespace, { glob: EVERY_KEY }, options, async (replica) => {
     const [{ checkedTag, selectEntries }, { renderExport }, { existingFiles, writeFiles }] =
       await Promise.all([
@@ -55,7 +54,9 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
     const { domains, translations } = replica;
     const { pattern, prefix, sourceLanguage = translations?.sourceLanguage } = options;
     if (translations && checkedTag(sourceLanguage!) !== translations.sourceLanguage) {
-      throw usageError(`The defaults are in ${translations.sourceLanguage}. Leave out --source-language.`);
+      throw invalidArgument(
+        `The defaults are in ${translations.sourceLanguage}. Leave out --source-language.`,
+      );
     }
     const selection = selectEntries(fetchEntries(replica, EVERY_KEY), domains, {
       sourceLanguage,

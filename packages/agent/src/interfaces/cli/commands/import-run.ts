@@ -1,6 +1,7 @@
 import { EVERY_KEY, KeyfallError, quote, type Syntax, type Translations } from '@keyfall/sdk/internal';
 import { type Address, compare, withoutClaimed } from '../../../catalogs/compare.ts';
 import type { Skipped } from '../../../catalogs/files.ts';
+import { languageCodeOf } from '../../../catalogs/locale.ts';
 import { followMove, scopeOf } from '../../../catalogs/manifest.ts';
 import { type ImportPlan, planImport } from '../../../catalogs/plan.ts';
 import { readCatalogs } from '../../../catalogs/read.ts';
@@ -185,7 +186,7 @@ async function readFiles(
     syntax,
     withoutLocale: pattern !== undefined,
     // A rare language that was accepted once stays accepted.
-    extraLanguages: [...languages, ...(known?.locales ?? [])].map((tag) => tag.toLowerCase().split('-')[0]!),
+    extraLanguages: [...languages, ...(known?.locales ?? [])].map(languageCodeOf),
     onSkip(each) {
       skipped.push(each);
       hideProgress();

@@ -1,7 +1,7 @@
-import { domainNamed, parseDomainValue, quote } from '@keyfall/sdk/internal';
+import { domainNamed, invalidArgument, parseDomainValue, quote } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
-import { formatDomains, parseDomainWords, parsePairs, separatePairs, usageError } from '../arguments.ts';
+import { formatDomains, parseDomainWords, parsePairs, separatePairs } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import {
   type DestructiveOptions,
@@ -116,7 +116,7 @@ function parents(name: string, domainName: string, words: string[], options: Par
     const kept = new Map(Object.entries(domain.parents));
     for (const child of removed) {
       if (kept.delete(parseDomainValue(domain, child))) continue;
-      throw usageError(
+      throw invalidArgument(
         `The ${domain.name} ${quote(child)} has no parent to remove. Run this without edits to see them.`,
       );
     }

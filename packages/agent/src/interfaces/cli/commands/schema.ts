@@ -1,8 +1,8 @@
-import { quote } from '@keyfall/sdk/internal';
+import { invalidArgument, quote } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import { readText } from '../../../catalogs/files.ts';
 import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
-import { parseJsonText, usageError } from '../arguments.ts';
+import { parseJsonText } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import {
   type DestructiveOptions,
@@ -59,7 +59,7 @@ function remove(namespace: string, glob: string, options: DestructiveOptions): P
   return withAgent(options, async (agent) => {
     const { schemas } = await agent.namespace(namespace);
     if (!Object.hasOwn(schemas, glob)) {
-      throw usageError(`${quote(glob)} has no schema. See "keyfall schema list ${namespace}".`);
+      throw invalidArgument(`${quote(glob)} has no schema. See "keyfall schema list ${namespace}".`);
     }
     await confirm(options, `remove the schema of ${quote(glob)}`, [JSON.stringify(schemas[glob])]);
     await agent.write('setSchema', { namespace, glob });

@@ -1,7 +1,7 @@
-import { KeyfallError, quote } from '@keyfall/sdk/internal';
+import { invalidArgument, KeyfallError, quote } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
 import { withAgent } from '../admin.ts';
-import { checkNoPairInOptions, namesDomain, parseJsonText, patternOption, usageError } from '../arguments.ts';
+import { checkNoPairInOptions, namesDomain, parseJsonText, patternOption } from '../arguments.ts';
 import { countOption, noteOption, textOption, type WriteOptions, writeCommand } from '../options.ts';
 import { print } from '../output.ts';
 
@@ -42,7 +42,7 @@ async function set(
     checkNoPairInOptions(options, domains);
     // An unset variable without quotes shifts the pattern into the value's place, and would hit the default.
     if (!options.json && namesDomain(text, domains)) {
-      throw usageError(
+      throw invalidArgument(
         `The value is missing: ${quote(text)} is part of a pattern. To store such text, pass it in double quotes with --json.`,
       );
     }

@@ -1,8 +1,8 @@
 // What ephemeral nodes and configurations share: their paths, conditions, labels and watches.
 import { checkText, isPlainObject, KeyfallError, LIMITS } from '@keyfall/sdk/internal';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { coversNode } from '../../../nodes/grants.ts';
 import { parseNodePath, type Verb } from '../../../nodes/paths.ts';
-import { coversNode } from '../../../nodes/tokens.ts';
 import { labelNode, type NodeOutcome, type NodeWrite, writeNode } from '../../../store/nodes.ts';
 import { outOfScope } from '../access.ts';
 import { conditionsOf } from '../conditions.ts';

@@ -1,7 +1,7 @@
 import { checkSize, isPlainObject, KeyfallError, LIMITS } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
+import { coversNode } from '../../../nodes/grants.ts';
 import { CONFIGURATIONS } from '../../../nodes/paths.ts';
-import { coversNode } from '../../../nodes/tokens.ts';
 import { type ConfigurationFormat, listNodesUnder, readNode } from '../../../store/nodes.ts';
 import { parseJsonBody } from '../bodies.ts';
 import { sendVersioned } from '../conditions.ts';

@@ -1,6 +1,6 @@
 import { checkText, KeyfallError, LIMITS } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
-import { coversNode } from '../../../nodes/tokens.ts';
+import { coversNode } from '../../../nodes/grants.ts';
 import { listLabelled } from '../../../store/nodes.ts';
 import type { HttpHost } from '../host.ts';
 import { listOf, NODE_FAILURE, responses, shape, text } from '../schemas.ts';

@@ -1,7 +1,7 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
+import { coversTarget } from '../../../nodes/grants.ts';
 import { parseTarget } from '../../../nodes/paths.ts';
-import { coversTarget } from '../../../nodes/tokens.ts';
 import { newSecret, parseEndpoint } from '../../../nodes/webhook.ts';
 import type { Grant } from '../../../store/tokens.ts';
 import { deleteWatch, insertWatch, listWatches, type WatchStatus } from '../../../store/watches.ts';

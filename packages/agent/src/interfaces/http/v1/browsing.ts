@@ -1,4 +1,5 @@
 import {
+  baseLocaleOf,
   DEFAULT_TRANSLATIONS,
   domainNamed,
   type Replica,
@@ -8,7 +9,7 @@ import {
 } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
 import { LRUCache } from 'lru-cache';
-import { baseLocaleOf, keysMissingIn, measureCoverage, readHoldings } from '../../../catalogs/coverage.ts';
+import { keysMissingIn, measureCoverage, readHoldings } from '../../../catalogs/coverage.ts';
 import type { Namespace } from '../../../feed/namespace.ts';
 import { firstKeys, matcherOf, searchKeys, summarizeKeys } from '../../../operations/search.ts';
 import type { HttpHost } from '../host.ts';

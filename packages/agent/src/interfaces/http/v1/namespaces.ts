@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { coversNamespace } from '../../../nodes/tokens.ts';
+import { coversNamespace } from '../../../nodes/grants.ts';
 import { createNamespace, listNamespaces } from '../../../operations/namespaces.ts';
 import type { HttpHost } from '../host.ts';
 import { flag, integer, listOf, mapOf, openShape, responses, shape, text } from '../schemas.ts';

@@ -1,7 +1,7 @@
 import type { Json } from '@keyfall/sdk';
 import { quote } from '@keyfall/sdk/internal';
 import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
-import { invalidAt, type Place } from '../place.ts';
+import { invalidAt, type Place } from './place.ts';
 
 const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
   InvalidSymbol: 'this is not JSON. Put names and text in straight double quotes.',

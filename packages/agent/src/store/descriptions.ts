@@ -1,0 +1,14 @@
+import type { Glob } from '@keyfall/sdk/internal';
+import type { Database } from '../database/database.ts';
+
+export function readDescriptions(
+  database: Database,
+  namespace: string,
+  glob: Glob,
+): Promise<[key: string, text: string][]> {
+  return database.query(
+    `SELECT key, description FROM keyfall.descriptions
+     WHERE namespace = $1 AND key BETWEEN $2 AND ${glob.isPrefix ? 'keyfall.last_key($2)' : '$2'} ORDER BY key`,
+    [namespace, glob.text],
+  );
+}

@@ -18,6 +18,12 @@ export interface NamespaceTypes {
 /** The compiler works `keyof` out anew at each use, so the types below take it once, as a parameter (`types` benchmark). */
 export type KeyOf<Types extends NamespaceTypes> = keyof Types['values'];
 
+/**
+ * No key holds a NUL, so this admits none. Beside a key's type it tells the compiler at once that a literal is
+ * wanted, which it would otherwise find out by scanning every key at every call (`types` benchmark).
+ */
+export type NoKey = `\0${string}`;
+
 export type ContextOf<Types extends NamespaceTypes> =
   DomainResolver | { readonly [Name in Types['domain']]?: DomainValue };
 
@@ -27,8 +33,8 @@ type Placed<Types extends NamespaceTypes, Options> = Omit<Options, 'pattern'> & 
 
 export interface TypedView<Types extends NamespaceTypes, Keys extends KeyOf<Types> = KeyOf<Types>>
   extends Pick<View, 'all'> {
-  get<Key extends Keys>(key: Key): Types['values'][Key] | undefined;
-  get<Key extends Keys, Default>(key: Key, defaultValue: Default): Types['values'][Key] | Default;
+  get<Key extends Keys>(key: NoKey | Key): Types['values'][Key] | undefined;
+  get<Key extends Keys, Default>(key: NoKey | Key, defaultValue: Default): Types['values'][Key] | Default;
 }
 
 type Retyped =
@@ -50,13 +56,16 @@ export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<
   extends Omit<KeyValueResolver, Retyped> {
   /** Only for the compiler, which finds the types by it. */
   readonly '~types': Types;
-  get<Key extends Keys>(key: Key, resolver?: ContextOf<Types>): Types['values'][Key] | undefined;
+  get<Key extends Keys>(key: NoKey | Key, resolver?: ContextOf<Types>): Types['values'][Key] | undefined;
   get<Key extends Keys, Default>(
-    key: Key,
+    key: NoKey | Key,
     defaultValue: Default,
     resolver: ContextOf<Types> | undefined,
   ): Types['values'][Key] | Default;
-  getEntry<Key extends Keys>(key: Key, resolver?: ContextOf<Types>): Entry<Types['values'][Key]> | undefined;
+  getEntry<Key extends Keys>(
+    key: NoKey | Key,
+    resolver?: ContextOf<Types>,
+  ): Entry<Types['values'][Key]> | undefined;
   view(resolver?: ContextOf<Types>, options?: ViewOptions): TypedView<Types, Keys>;
   getOrDefine<Value>(
     key: string,
@@ -67,13 +76,13 @@ export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<
   fetch(glob: string, resolver?: ContextOf<Types>): Entry[];
   explain(key: Keys, resolver?: ContextOf<Types>): Explanation;
   set<Key extends Keys>(
-    key: Key,
+    key: NoKey | Key,
     value: Types['values'][Key],
     options?: Placed<Types, SetOptions & MessageOption>,
   ): Promise<Versioned>;
   put(values: Partial<Types['values']>, options?: Placed<Types, PutOptions>): Promise<Committed>;
   update<Key extends Keys>(
-    key: Key,
+    key: NoKey | Key,
     change: (
       value: Mutable<Types['values'][Key]> | undefined,
     ) => Types['values'][Key] | Promise<Types['values'][Key]>,

@@ -1,4 +1,4 @@
-import type { ContextOf, KeyOf, NamespaceTypes } from '../client/typed.ts';
+import type { ContextOf, KeyOf, NamespaceTypes, NoKey } from '../client/typed.ts';
 import type { ViewOptions } from '../read/view.ts';
 
 /** More values than the source text needs are fine, since a translation may use them. */
@@ -13,7 +13,7 @@ export interface TypedTranslate<
   Messages extends object = Types['messages'],
 > {
   <Key extends Keys>(
-    key: Key,
+    key: NoKey | Key,
     ...values: Arguments<Messages extends Record<NoInfer<Key>, infer Needs> ? Needs : object>
   ): string;
   readonly locale: string;

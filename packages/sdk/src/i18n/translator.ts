@@ -3,7 +3,7 @@ import { internalsOf, type KeyValueResolver } from '../client/resolver.ts';
 import type { AnyResolver, NamespaceTypes, TypedResolver } from '../client/typed.ts';
 import { type ErrorListener, toErrorListener } from '../live/hooks.ts';
 import type { LiveData } from '../live/live-data.ts';
-import type { NamedFormats, Values } from '../messages/message.ts';
+import { type NamedFormats, run, type Values } from '../messages/message.ts';
 import { checkFlag, checkOptions, quote } from '../model/checks.ts';
 import { KeyfallError, toKeyfallError } from '../model/errors.ts';
 import { TRANSLATION_OPTIONS, type TranslationOptions, tagOf, withOptions } from '../model/translations.ts';
@@ -72,7 +72,7 @@ export class Translator {
       if (bundle.changeCount !== data.changeCount) bundle = this.bundleFor(header, context);
       try {
         const part = bundle.parts[key] ?? bundle.partFor(String(key));
-        return typeof part === 'string' ? part : part((values as Values | undefined) ?? NO_VALUES);
+        return run(part, (values as Values | undefined) ?? NO_VALUES);
       } catch (error) {
         return this.recover(bundle, String(key), error);
       }

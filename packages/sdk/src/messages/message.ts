@@ -3,8 +3,10 @@ export type Values = Readonly<Record<string, unknown>>;
 /** Text, or a list of text and of what rich-text functions returned. */
 export type Output = string | unknown[];
 
-/** A message, or a piece of one, ready to format. It is built from closures; no text ever becomes code. */
-export type Part = string | ((values: Values) => Output);
+/** A message, or a piece of one, ready to format. No text ever becomes code. */
+export type Part = string | Template | Formatter;
+
+type Formatter = (values: Values) => Output;
 
 export type PlaceholderKind = 'value' | 'number' | 'moment' | 'tag';
 
@@ -34,7 +36,8 @@ export interface NamedFormats {
 }
 
 export function run(part: Part, values: Values): Output {
-  return typeof part === 'string' ? part : part(values);
+  if (typeof part === 'string') return part;
+  return typeof part === 'function' ? part(values) : fill(part, values);
 }
 
 /** Tells the setting of a placeholder, and returns a name that reads nothing which every object inherits. */
@@ -64,41 +67,41 @@ export function sequence(pieces: readonly Part[]): Part {
   return isTemplate ? template(parts, general) : general;
 }
 
-type Formatter = Exclude<Part, string>;
-
 /** The placeholders that put a string in as it is, with the property that each reads. */
-const verbatimProperties = new WeakMap<Formatter, string>();
+const verbatimProperties = new WeakMap<object, string>();
 
-/** Text and strings are the usual case. One closure serves it with the fewest cache misses (`translate` benchmarks). */
-function template(parts: readonly Part[], general: Formatter): Formatter {
+/** Text and strings are the usual case. A small object serves it with fewer cache misses than a closure (`translate` benchmarks). */
+interface Template {
+  before: string;
+  property: string;
+  after: string | Template;
+  /** Formats the whole message, for values that are not all strings. */
+  general: Formatter;
+}
+
+function template(parts: readonly Part[], general: Formatter): Part {
   // Texts and properties by turns, starting and ending with a text.
   const pieces = [''];
   for (const part of parts) {
     if (typeof part === 'string') pieces[pieces.length - 1] = part;
     else pieces.push(verbatimProperties.get(part)!, '');
   }
-  return pieces.length === 3
-    ? oneValue(pieces[0]!, pieces[1]!, pieces[2]!, general)
-    : manyValues(pieces.slice(), general);
+  let rest: string | Template = pieces.at(-1)!;
+  for (let at = pieces.length - 2; at > 0; at -= 2)
+    rest = { before: pieces[at - 1]!, property: pieces[at]!, after: rest, general };
+  return rest;
 }
 
-function oneValue(before: string, property: string, after: string, general: Formatter): Formatter {
-  return (values) => {
-    const value = values[property];
-    return typeof value === 'string' ? before + value + after : general(values);
-  };
-}
-
-function manyValues(pieces: readonly string[], general: Formatter): Formatter {
-  return (values) => {
-    let output = pieces[0]!;
-    for (let index = 1; index < pieces.length; index += 2) {
-      const value = values[pieces[index]!];
-      if (typeof value !== 'string') return general(values);
-      output = output + value + pieces[index + 1];
-    }
-    return output;
-  };
+function fill(template: Template, values: Values): Output {
+  let output = '';
+  let rest: string | Template = template;
+  do {
+    const value = values[rest.property];
+    if (typeof value !== 'string') return template.general(values);
+    output = output + rest.before + value;
+    rest = rest.after;
+  } while (typeof rest !== 'string');
+  return output + rest;
 }
 
 function joinRich(first: Output, second: Output): unknown[] {

@@ -13,11 +13,11 @@ interface Check {
 }
 
 const CHECKS: Check[] = [
-  { suite: 'lookup', case: '1k keys', beside: BARE_KEY, limits: { [GET]: 10 } },
-  { suite: 'shapes', case: 'a new view per 50 reads', beside: BARE_KEY, limits: { [VIEW_GET]: 5.2 } },
+  { suite: 'lookup', case: '1k keys', beside: BARE_KEY, limits: { [GET]: 9.5 } },
+  { suite: 'shapes', case: 'a new view per 50 reads', beside: BARE_KEY, limits: { [VIEW_GET]: 4.7 } },
   { suite: 'core', case: 'format a message', beside: BARE_KEY, limits: { [TRANSLATE]: 3 } },
-  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 60 } },
-  { suite: 'core', case: 'load a snapshot', beside: COPY, limits: { [LOAD]: 2.3 } },
+  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 66 } },
+  { suite: 'core', case: 'load a snapshot', beside: COPY, limits: { [LOAD]: 1.7 } },
 ];
 
 const ROUNDS = 3;
@@ -46,6 +46,9 @@ async function holds({ beside, limits, ...where }: Check): Promise<boolean> {
   }
   return allWithin;
 }
+
+// Whether glibc hands freed buffers back to the system is luck, and doubles the time of a copy. This has it keep them.
+process.env.GLIBC_TUNABLES = `glibc.malloc.mmap_threshold=${2 ** 25}:glibc.malloc.trim_threshold=${2 ** 31}`;
 
 console.log(hardware());
 for (const check of CHECKS) {

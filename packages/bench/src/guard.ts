@@ -16,7 +16,7 @@ const CHECKS: Check[] = [
   { suite: 'lookup', case: '1k keys', beside: BARE_KEY, limits: { [GET]: 9.5 } },
   { suite: 'shapes', case: 'a new view per 50 reads', beside: BARE_KEY, limits: { [VIEW_GET]: 4.7 } },
   { suite: 'core', case: 'format a message', beside: BARE_KEY, limits: { [TRANSLATE]: 3 } },
-  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 66 } },
+  { suite: 'core', case: 'apply a delta', beside: BARE_KEY, limits: { [APPLY]: 60 } },
   { suite: 'core', case: 'load a snapshot', beside: COPY, limits: { [LOAD]: 1.7 } },
 ];
 

@@ -1,4 +1,4 @@
-import { equal } from 'node:assert/strict';
+import { deepEqual, equal } from 'node:assert/strict';
 import { bucket } from '@keyfall/sdk';
 import { createTranslator } from '@keyfall/sdk/i18n';
 import { KeyfallBackend } from '@keyfall/sdk/i18next';
@@ -22,13 +22,13 @@ export const translate: Operation = async (_seed, store) => {
   return { measure: () => time(translateAll, KEYS.length), close: () => keyfall.close() };
 };
 
-export const translateAfterEdit = repeated((service) => {
-  const t = createTranslator(service.keyfall).for(HEADER);
+export const translateAfterEdit = repeated(({ keyfall }) => {
+  const t = createTranslator(keyfall).for(HEADER);
   return async (timed) => {
-    const { key, value } = service.drawEdit();
-    await service.keyfall.set(key, value);
-    await timed(() => KEYS.map((each) => t(each)));
-    equal(t(key), value);
+    const [key, value] = [KEYS[0]!, VALUES[0]!];
+    await keyfall.set(key, 'edited');
+    deepEqual(await timed(() => KEYS.map((each) => t(each))), VALUES.with(0, 'edited'));
+    await keyfall.set(key, value);
   };
 });
 

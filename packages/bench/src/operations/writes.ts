@@ -146,8 +146,10 @@ function finishing(call: 'publishChangeSet' | 'deleteChangeSet'): Operation {
       const edits = service.drawEdits(10);
       await keyfall.batch(edits.map((edit) => ({ ...edit, changeSet: 'draft' })));
       await timed(() => keyfall[call]('draft'));
-      const preview = keyfall.view({}, { changeSets: ['draft'] });
-      for (const { key, value } of edits) equal(preview.get(key) === value, call === 'publishChangeSet');
+      for (const { key, value } of edits) {
+        equal(keyfall.get(key) === value, call === 'publishChangeSet');
+        equal(keyfall.fetch(key).length, PATTERNS_PER_KEY);
+      }
     },
     BULK_ATTEMPTS,
   );

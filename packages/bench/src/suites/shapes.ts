@@ -1,5 +1,6 @@
 import { deepEqual } from 'node:assert/strict';
 import type { Resolver } from '@keyfall/sdk';
+import { internalsOf, loadSnapshot, runAtOnce, takeSnapshot } from '@keyfall/sdk/internal';
 import { bareKey } from '../contenders/bare-key.ts';
 import { load, mapBacked, patternText, readByGet, readByView } from '../contenders/keyfall.ts';
 import { BARE_KEY, GET, VIEW_GET } from '../contenders/names.ts';
@@ -86,15 +87,19 @@ const shortLivedViews: Contender = (seed) => {
   });
 };
 
-/** Each key's first read in a namespace that has just been loaded. */
+/** Each key's first read in a namespace that has just been loaded from a snapshot. */
 const coldKeys = bothForms((readBy) => (seed) => {
   const workload = standardWorkload(seed, COLD_KEY_COUNT);
   const keys = Array.from(workload.entriesByKey.keys(), ownCopy);
   const contextOf = (index: number): number => index % workload.contexts.length;
   const expected = keys.map((key, index) => workload.expected(key, contextOf(index)));
+  const keyfall = load(workload);
+  const { data } = internalsOf(keyfall);
+  const snapshot = takeSnapshot(data.replica);
   return {
     async measure() {
-      const read = readBy(load(workload), workload.contexts);
+      data.install(runAtOnce(loadSnapshot(snapshot)), data.position);
+      const read = readBy(keyfall, workload.contexts);
       const [elapsedMs] = await timeEach(1, async (timed) =>
         deepEqual(await timed(() => keys.map((key, index) => read(key, contextOf(index)))), expected),
       );
@@ -161,7 +166,7 @@ export const shapes: Suite = {
       (seed) => withKeys(standard(seed), (key) => key.slice(KEY_PREFIX.length)),
       (read) => (rest, context) => read(KEY_PREFIX + rest, context),
     ),
-    besideBareKey('cold keys', coldKeys),
+    besideBareKey('10k cold keys', coldKeys, (seed) => bareKey(standardWorkload(seed, COLD_KEY_COUNT))),
     besideBareKey('a fresh context per call', { [GET]: freshContexts }),
     besideBareKey(`a new view per ${READS_PER_VIEW} reads`, { [VIEW_GET]: shortLivedViews }),
     besideBareKey('4 namespaces, 5 resolvers', severalNamespaces),

@@ -102,14 +102,14 @@ export class AgentClient {
   async load(
     namespace: string,
     scope: Scope,
-    mustBeCurrent = false,
+    { mustBeCurrent = false, timeoutMs = scope.glob?.isPrefix ? BULK_TIMEOUT_MS : DEFAULT_TIMEOUT_MS } = {},
   ): Promise<Freshness & { replica: Replica }> {
-    const freshness = await this.call('excerpt', { namespace, ...scope, mustBeCurrent }, BULK_TIMEOUT_MS);
+    const freshness = await this.call('excerpt', { namespace, ...scope, mustBeCurrent }, timeoutMs);
     return { ...freshness, replica: this.arriving!.finish() };
   }
 
-  async loadCurrent(namespace: string, scope: Scope = {}): Promise<Replica> {
-    return (await this.load(namespace, scope, true)).replica;
+  async loadCurrent(namespace: string, scope: Scope, timeoutMs?: number): Promise<Replica> {
+    return (await this.load(namespace, scope, { mustBeCurrent: true, timeoutMs })).replica;
   }
 
   async findNamespace(name: string): Promise<NamespaceSummary | undefined> {

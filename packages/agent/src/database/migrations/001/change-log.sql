@@ -1,15 +1,18 @@
 -- Triggers that turn any write, however it was made, into a revision.
+-- On the path of every write, a call's result is assigned to `done`, since PERFORM would start a whole query.
 
 -- Takes the lock and picks this transaction's revision. The number is used up only if something changes.
 CREATE FUNCTION keyfall.open_revision() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   next_revision bigint;
+  done text;
 BEGIN
   IF current_setting('keyfall.revision', true) <> '' THEN RETURN; END IF;
   SELECT revision + 1 INTO STRICT next_revision FROM keyfall.head WHERE singleton FOR UPDATE;
-  PERFORM set_config('keyfall.revision', next_revision::text, true),
-    set_config('keyfall.revision_id', keyfall.random_id()::text, true), set_config('keyfall.revision_row', '', true),
-    CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END;
+  done := set_config('keyfall.revision', next_revision::text, true);
+  done := set_config('keyfall.revision_id', keyfall.random_id()::text, true);
+  done := set_config('keyfall.revision_row', '', true);
+  IF current_setting('synchronous_commit') = 'off' THEN PERFORM set_config('synchronous_commit', 'on', true); END IF;
 END $$;
 
 CREATE FUNCTION keyfall.current_revision() RETURNS bigint LANGUAGE sql STABLE
@@ -25,12 +28,15 @@ DECLARE
   this_revision bigint := keyfall.current_revision();
   this_id bigint := current_setting('keyfall.revision_id');
   place tid := nullif(current_setting('keyfall.revision_row'), '');
+  done text;
 BEGIN
-  -- Found by its place, because the index would step over one old version for each earlier statement.
-  UPDATE keyfall.revisions SET
-    namespaces = array_remove(namespaces, namespace) || namespace, change_count = change_count + changes, byte_count = byte_count + bytes
-  WHERE ctid = place RETURNING ctid INTO place;
-  IF NOT FOUND THEN
+  IF place IS NOT NULL THEN
+    -- Found by its place, because the index would step over one old version for each earlier statement.
+    UPDATE keyfall.revisions SET
+      namespaces = array_remove(namespaces, namespace) || namespace, change_count = change_count + changes, byte_count = byte_count + bytes
+    WHERE ctid = place RETURNING ctid INTO place;
+  END IF;
+  IF place IS NULL THEN
     INSERT INTO keyfall.revisions (revision, revision_id, actor, message, namespaces, change_count, byte_count)
     VALUES (
       this_revision, this_id,
@@ -39,14 +45,16 @@ BEGIN
       ARRAY[namespace], changes, bytes
     ) RETURNING ctid INTO place;
     UPDATE keyfall.head SET revision = this_revision, revision_id = this_id WHERE singleton;
-    PERFORM pg_notify('keyfall', this_revision::text);
+    done := pg_notify('keyfall', this_revision::text);
   END IF;
-  PERFORM set_config('keyfall.revision_row', place::text, true);
+  done := set_config('keyfall.revision_row', place::text, true);
 END $$;
 
 CREATE FUNCTION keyfall.before_write() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  done text;
 BEGIN
-  PERFORM keyfall.open_revision();
+  done := keyfall.open_revision();
   RETURN NULL;
 END $$;
 
@@ -86,6 +94,7 @@ CREATE FUNCTION keyfall.log_written_entries() RETURNS trigger LANGUAGE plpgsql A
 DECLARE
   this_revision bigint := keyfall.current_revision();
   written record;
+  done text;
 BEGIN
   -- An upsert fires this for its inserts and for its updates, and mostly has only one kind.
   IF NOT EXISTS (SELECT FROM new_rows) THEN RETURN NULL; END IF;
@@ -93,11 +102,12 @@ BEGIN
     SELECT namespace, count(*) AS changes,
       sum(octet_length(key) + pg_column_size(pattern) + octet_length(value::text)) AS bytes,
       min(keyfall.entry_problem(key, pattern, change_set, value, expires_at)) AS problem,
+      bool_or(pattern <> '{}') AS has_patterns,
       (SELECT ignore_case_by_domain FROM keyfall.namespaces WHERE name = namespace) AS domains
     FROM new_rows GROUP BY namespace
   LOOP
     IF written.domains IS NULL THEN PERFORM keyfall.refuse(keyfall.no_such_namespace(written.namespace)); END IF;
-    IF written.problem IS NULL THEN
+    IF written.problem IS NULL AND written.has_patterns THEN
       SELECT min(CASE
         WHEN written.domains ? slot.key THEN keyfall.domain_value_problem(slot.key, slot.value, (written.domains -> slot.key)::boolean)
         ELSE format('%s is not a domain of %s.', keyfall.show(slot.key), written.namespace)
@@ -105,7 +115,7 @@ BEGIN
       FROM (SELECT DISTINCT pattern FROM new_rows WHERE namespace = written.namespace) AS patterns, jsonb_each(pattern) AS slot;
     END IF;
     IF written.problem IS NOT NULL THEN PERFORM keyfall.refuse(written.problem); END IF;
-    IF NOT keyfall.is_restoring() THEN PERFORM keyfall.record_revision(written.namespace, written.changes, written.bytes); END IF;
+    IF NOT keyfall.is_restoring() THEN done := keyfall.record_revision(written.namespace, written.changes, written.bytes); END IF;
   END LOOP;
   IF keyfall.is_restoring() THEN RETURN NULL; END IF;
 

@@ -1,5 +1,6 @@
 -- What agents call to write. Functions keep their plans for a connection's life, while a table may
 -- grow from nothing to millions of rows, so the entry points rule out sequential scans.
+-- change-log.sql explains `done`.
 
 -- The same order as a plain statement takes them in, so that TRUNCATE cannot deadlock with it.
 CREATE FUNCTION keyfall.lock_for_writing() RETURNS void LANGUAGE plpgsql AS $$
@@ -134,6 +135,8 @@ BEGIN
 END $$;
 
 CREATE FUNCTION keyfall.apply_write(target text, write jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  done text;
 BEGIN
   IF write ? 'provenance' THEN PERFORM keyfall.check_import_basis(target, write -> 'provenance'); END IF;
   IF write ? 'domains' THEN
@@ -143,7 +146,7 @@ BEGIN
   IF write ? 'schemas' THEN UPDATE keyfall.namespaces SET schemas = write -> 'schemas' WHERE name = target; END IF;
   IF write ? 'translations' THEN UPDATE keyfall.namespaces SET translations = write -> 'translations' WHERE name = target; END IF;
   IF write ? 'drop' THEN DELETE FROM keyfall.namespaces WHERE name = target; END IF;
-  IF write ? 'changes' THEN PERFORM keyfall.apply_changes(target, write -> 'changes'); END IF;
+  IF write ? 'changes' THEN done := keyfall.apply_changes(target, write -> 'changes'); END IF;
   IF write ? 'removal' THEN PERFORM keyfall.apply_removal(target, write -> 'removal'); END IF;
   IF write ? 'upload' THEN
     PERFORM keyfall.apply_upload(target, (write #>> '{upload,id}')::uuid, (write #> '{upload,parts}')::integer);
@@ -182,6 +185,7 @@ DECLARE
   target text;
   outcome json;
   outcomes json[] := '{}';
+  done text;
 BEGIN
   PERFORM set_config('lock_timeout', lock_timeout_ms::text, true);
   PERFORM keyfall.lock_for_writing();
@@ -200,9 +204,10 @@ BEGIN
     ELSIF NOT FOUND THEN
       EXIT WHEN (SELECT revision FROM keyfall.namespaces WHERE name = target) IS DISTINCT FROM (write -> 'namespaceRevision')::bigint;
       EXIT WHEN write ? 'reads' AND keyfall.reads_changed(target, base, write -> 'reads');
-      PERFORM keyfall.open_revision(), set_config('keyfall.actor', write ->> 'actor', true),
-        set_config('keyfall.message', coalesce(write ->> 'message', ''), true);
-      PERFORM keyfall.apply_write(target, write);
+      done := keyfall.open_revision();
+      done := set_config('keyfall.actor', write ->> 'actor', true);
+      done := set_config('keyfall.message', coalesce(write ->> 'message', ''), true);
+      done := keyfall.apply_write(target, write);
       INSERT INTO keyfall.requests AS r
       SELECT (write ->> 'requestId')::uuid, keyfall.from_ms((write -> 'deadline')::bigint), json_build_object(
         'revision', h.revision,
@@ -216,7 +221,7 @@ BEGIN
         )
       ) FROM keyfall.head h WHERE h.singleton
       RETURNING r.outcome INTO outcome;
-      PERFORM set_config('keyfall.revision', '', true);
+      done := set_config('keyfall.revision', '', true);
     END IF;
     outcomes := outcomes || outcome;
   END LOOP;

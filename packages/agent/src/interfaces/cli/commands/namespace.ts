@@ -1,6 +1,15 @@
-import { domainNamed, invalidArgument, parseDomainValue, quote } from '@keyfall/sdk/internal';
+import {
+  type Domain,
+  domainNamed,
+  invalidArgument,
+  outcomeUnknown,
+  parseDomainValue,
+  quote,
+  toKeyfallError,
+  type Write,
+} from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
-import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
+import { type AgentClient, BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
 import { formatDomains, parseDomainWords, parsePairs, separatePairs } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import {
@@ -98,8 +107,8 @@ function addDomains(
 ): Promise<void> {
   const domains = parseDomainWords(words);
   return withAgent(options, async (agent) => {
-    await agent.edit(name, { op: 'addDomains', domains, before: options.before });
-    await print(`Domains: ${formatDomains((await agent.loadCurrent(name)).domains)}`);
+    const edited = await editDomains(agent, name, { op: 'addDomains', domains, before: options.before });
+    await print(`Domains: ${formatDomains(edited)}`);
   });
 }
 
@@ -121,13 +130,23 @@ function parents(name: string, domainName: string, words: string[], options: Par
       );
     }
     for (const child of added.keys()) kept.delete(parseDomainValue(domain, child));
-    await agent.edit(name, {
+    const write = {
       op: 'setParents',
       domain: domain.name,
       parents: Object.fromEntries([...kept, ...added]),
-    });
-    await printParents(domainNamed((await agent.loadCurrent(name)).domains, domainName).parents, options);
+    } as const;
+    await printParents(domainNamed(await editDomains(agent, name, write), domainName).parents, options);
   });
+}
+
+/** Resolves once the agent serves the new domains. By then the write is in, so no failure may say otherwise. */
+async function editDomains(agent: AgentClient, name: string, write: Write): Promise<readonly Domain[]> {
+  await agent.edit(name, write);
+  try {
+    return (await agent.loadCurrent(name, {}, BULK_TIMEOUT_MS)).domains;
+  } catch (error) {
+    throw outcomeUnknown(toKeyfallError(error));
+  }
 }
 
 function printParents(byChild: Readonly<Record<string, string>>, options: ReadOptions): Promise<void> {

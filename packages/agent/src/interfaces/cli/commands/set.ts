@@ -1,4 +1,4 @@
-import { invalidArgument, KeyfallError, quote } from '@keyfall/sdk/internal';
+import { checkWrite, invalidArgument, KeyfallError, quote, type Write } from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
 import { withAgent } from '../admin.ts';
 import { checkNoPairInOptions, namesDomain, parseJsonText, patternOption } from '../arguments.ts';
@@ -57,7 +57,11 @@ async function set(
       ifAbsent,
       description,
     } as const;
-    const { revision, version } = await agent.edit(namespace, { op: 'batch', operations: [operation] });
+    // As the agent will see it, without the options that were not given.
+    const write: Write = JSON.parse(JSON.stringify({ op: 'batch', operations: [operation] }));
+    // Bad input is refused at once, also while the database is down or locked.
+    checkWrite(write, domains);
+    const { revision, version } = await agent.edit(namespace, write);
     await print(`${changeSet ? 'Staged' : 'Set'} ${quote(key)}: revision ${revision}, version ${version}`);
   });
 }

@@ -24,8 +24,6 @@ const SMALL_ENTRIES = selectEntries(`CASE WHEN NOT ${IS_LARGE} THEN value END`);
 const LARGE_ENTRIES = `${selectEntries('value')} AND ${IS_LARGE}`;
 const SMALL_ROWS_PER_PAGE = 2048;
 
-const MAX_REMEMBERED_PATTERNS = 50_000;
-
 /** Compiles one namespace as of one moment. Resolves to nothing if it does not exist. */
 export function readNamespace(database: Database, name: string): Promise<StoredNamespace | undefined> {
   return database.transaction('ISOLATION LEVEL REPEATABLE READ READ ONLY', async (session) => {
@@ -51,23 +49,20 @@ export function readNamespace(database: Database, name: string): Promise<StoredN
 
 /** Resolves to whether every row had its value. */
 async function addEntries(replica: Replica, pages: AsyncIterable<EntryRow[]>): Promise<boolean> {
-  const slotsByPattern = new Map<string, Slots>();
   let isComplete = true;
   // Neighbouring rows mostly share these, and V8 finds a string again quicker than an equal one.
   let key = '';
   let version = '';
   let position!: Position;
   for await (const page of pages) {
-    for (const [rowKey, pattern, json, rowVersion, rare] of page) {
+    // One call parses a page's patterns much quicker than one for each.
+    const patterns: Slots[] = JSON.parse(`[${page.map(([, pattern]) => pattern).join()}]`);
+    for (const [index, [rowKey, , json, rowVersion, rare]] of page.entries()) {
       if (json === null) {
         isComplete = false;
         continue;
       }
-      let slots = slotsByPattern.get(pattern);
-      if (!slots) {
-        slots = JSON.parse(pattern) as Slots;
-        if (slotsByPattern.size < MAX_REMEMBERED_PATTERNS) slotsByPattern.set(pattern, slots);
-      }
+      const slots = patterns[index]!;
       if (rowKey !== key) key = rowKey;
       if (rowVersion !== version) {
         version = rowVersion;

@@ -20,7 +20,7 @@ export function* compareReplicas(
 ): Steps<void> {
   for (const key of keysOf(current, glob)) yield* compareKey(old, current, key, found);
   for (const key of keysOf(old, glob)) {
-    if (current.keys.find(key) === 0) yield* compareKey(old, current, key, found);
+    if (current.keys.peek(key) === 0) yield* compareKey(old, current, key, found);
     else yield;
   }
 }
@@ -33,11 +33,13 @@ export function* compareKey(
 ): Steps<void> {
   const transitions: Transition[] = [];
   const matched = new Set<EntryIndex>();
+  // Entries may expire between the steps, but none is added, so the id goes to no other key.
+  const oldKeyId = old.keys.peek(key);
   const knownDomains = new Set(old.domains.map(({ name }) => name));
-  for (const entry of current.entriesOf(current.keys.find(key))) {
+  for (const entry of current.entriesOf(current.keys.peek(key))) {
     const address = current.addressOf(entry, key);
     const counterpart = Object.keys(address.slots).every((name) => knownDomains.has(name))
-      ? old.find(address)
+      ? old.find(address, oldKeyId)
       : NO_ENTRY;
     matched.add(counterpart);
     if (contentOf(old, counterpart) !== contentOf(current, entry)) {
@@ -49,7 +51,7 @@ export function* compareKey(
     yield;
   }
   // Listed only now, because entries may have expired between the steps.
-  for (const entry of old.entriesOf(old.keys.find(key))) {
+  for (const entry of old.entriesOf(oldKeyId)) {
     if (!matched.has(entry)) transitions.push({ before: old.publicEntry(entry, key), after: undefined });
   }
   yield;

@@ -77,7 +77,7 @@ export class Hooks {
         const entry = (after ?? before)!;
         const callback = before ? (after ? 'onUpdate' : 'onDelete') : 'onCreate';
         if (hook[callback] && covers(glob, entry.key))
-          lists[callback].push({ ...entry, ...(before && { previous: before.value }) });
+          lists[callback].push(Object.assign({}, entry, before && { previous: before.value }));
       }
       for (const callback of CALLBACKS) {
         if (lists[callback].length === 0 || !this.registrations.has(registration)) continue;

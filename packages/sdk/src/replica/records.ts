@@ -11,7 +11,7 @@ import type { Memory, Section } from '../trie/memory.ts';
  *             path                                               32 bits a test
  *             expires at, based on                               48 bits each, only with extras
  *             JSON                                               UTF-8
- * stamp       [ references, revision id, revision (48 bits) ]    shared by the records of one write
+ * stamp       [ references, revision id, revision (2 words) ]    shared by the records of one write
  */
 const FREE = 1;
 const NEWEST_STAMP = 2;
@@ -137,7 +137,8 @@ export class Records {
       stamp = this.arena.allocate(STAMP_WORDS);
       this.data.words[stamp + REFERENCES] = 0;
       this.data.words[stamp + REVISION_ID] = revisionId;
-      this.data.bytes.writeUIntLE(revision, 4 * (stamp + REVISION), WIDE);
+      this.data.words[stamp + REVISION] = revision;
+      this.data.words[stamp + REVISION + 1] = revision / 2 ** 32;
       this.directory.words[NEWEST_STAMP] = stamp;
     }
     this.data.words[stamp + REFERENCES]!++;
@@ -151,7 +152,8 @@ export class Records {
   }
 
   private revisionOf(stamp: number): number {
-    return this.data.bytes.readUIntLE(4 * (stamp + REVISION), WIDE);
+    const { words } = this.data;
+    return (words[stamp + REVISION]! >>> 0) + words[stamp + REVISION + 1]! * 2 ** 32;
   }
 
   private revisionIdOf(stamp: number): number {

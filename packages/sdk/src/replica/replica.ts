@@ -147,9 +147,9 @@ export class Replica {
     return keyId === NO_ID ? 0 : this.roots.words[keyId]!;
   }
 
-  find(address: EntryAddress): EntryIndex {
+  find(address: EntryAddress, keyId: number = this.keys.find(address.key)): EntryIndex {
     const path = this.paths.find(address);
-    return path ? entryAt(this.nodes.words, this.rootOf(this.keys.find(address.key)), path) : NO_ENTRY;
+    return path ? entryAt(this.nodes.words, this.rootOf(keyId), path) : NO_ENTRY;
   }
 
   entriesOf(keyId: number, choose: EdgeChoice = EVERY_EDGE): EntryIndex[] {

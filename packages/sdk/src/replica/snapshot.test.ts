@@ -4,6 +4,7 @@ import { cutInto, damage, pieceLengths } from '../../../../test/support/damage.t
 import { entriesOf, sampleReplica } from '../../../../test/support/replica.ts';
 import { runAtOnce } from '../model/steps.ts';
 import { MAX_SECTION_WORDS } from '../trie/memory.ts';
+import { Replica } from './replica.ts';
 import { loadSnapshot, SnapshotLoader, takeSnapshot } from './snapshot.ts';
 
 const replica = sampleReplica();
@@ -75,4 +76,18 @@ test('a damaged size is refused before any memory is taken for it', () => {
     expect(() => loader.write(bytes)).toThrow(CORRUPT);
     expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(2 ** 20);
   }
+});
+
+test('an entry keeps its revision and id, however large', () => {
+  const positions = [1, 2 ** 31, 2 ** 32, 2 ** 32 + 1, 2 ** 47].map((revision) => ({
+    revision,
+    revisionId: 2 ** 32 - 1,
+  }));
+  const replica = new Replica([]);
+  for (const position of positions)
+    replica.apply({ key: `${position.revision}`, slots: {}, json: '1' }, position);
+  const loaded = runAtOnce(loadSnapshot(takeSnapshot(replica)));
+  const positionOf = ({ revision }) =>
+    loaded.records.positionOf(loaded.find({ key: `${revision}`, slots: {} }));
+  expect(positions.map(positionOf)).toEqual(positions);
 });

@@ -67,7 +67,12 @@ export class StringTable {
 
   find(text: string): number {
     const id = this.index[text];
-    return id !== undefined ? id : this.probe(text);
+    return id !== undefined ? id : this.learn(text);
+  }
+
+  /** Like `find`, but leaves `index` as it is. A sweep over every string would stall while that grew. */
+  peek(text: string): number {
+    return this.index[text] ?? this.probe(text);
   }
 
   /** Adds a reference, and the string if it is new. */
@@ -133,15 +138,18 @@ export class StringTable {
     for (let id = 1; id * ROW < this.rows.length; id++) if (this.referencesTo(id) > 0) visit(id);
   }
 
+  private learn(text: string): number {
+    const id = this.probe(text);
+    if (id !== NO_ID) this.remember(text, id);
+    return id;
+  }
+
   private probe(text: string): number {
     if (this.isFullyIndexed || text.length > LIMITS.keyBytes) return NO_ID;
     const hash = hashOf(text);
     const rows = this.rows.words;
     for (let id = this.buckets.words[this.bucketOf(hash)]!; id !== NO_ID; id = rows[id * ROW + NEXT]!) {
-      if (rows[id * ROW + HASH] === hash && this.textOf(id) === text) {
-        this.remember(text, id);
-        return id;
-      }
+      if (rows[id * ROW + HASH] === hash && this.textOf(id) === text) return id;
     }
     return NO_ID;
   }

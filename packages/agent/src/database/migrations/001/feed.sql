@@ -1,7 +1,8 @@
 -- What follows a position, from one snapshot and in one round trip: the head, the namespaces if any
 -- changed, and a page of revisions. A revision too large to travel as a delta comes without its changes.
+-- After one large revision Postgres would plan anew at every call, which costs more than the read.
 CREATE FUNCTION keyfall.read_feed(after bigint, after_id bigint, until bigint, only_namespace text)
-RETURNS json LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$
+RETURNS json LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   max_changes CONSTANT integer := 10000;
   max_bytes CONSTANT integer := 8 * 1048576;

@@ -4,7 +4,7 @@ import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { checkTranslations } from '../packages/agent/src/catalogs/check.ts';
 import { startAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 import { newProject } from './support/project.ts';
 
 const { domainDefinitions } = inMemory({ domains: ['language', 'country', 'partner'] });
@@ -105,7 +105,7 @@ test('an override without a language is reported for the translations that it hi
 });
 
 async function startStore() {
-  const agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  const agent = await startAgent({ url: await databaseIfAny() });
   onTestFinished(() => agent.destroy());
   return agent;
 }

@@ -14,13 +14,13 @@ import {
   type TestAgent,
   temporaryFolder,
 } from './support/agent.ts';
-import { createDatabase, hasPostgres, startCluster } from './support/postgres.ts';
+import { createDatabase, databaseIfAny, hasPostgres, startCluster } from './support/postgres.ts';
 
 const hasScript = spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout?.includes('util-linux');
 let agent: TestAgent;
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
   await agent.cli('namespace', 'create', 'texts', 'language');
   await agent.cli('set', 'texts', 'greeting', 'Hello');
 });

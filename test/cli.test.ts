@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { connect } from '@keyfall/sdk';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CLI, startAgent, startNode, type TestAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 
 const DOMAINS = [{ name: 'language', ignoreCase: true }, 'country', 'partner'];
 let agent: TestAgent;
 let namespaces = 0;
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
 });
 afterAll(() => agent.destroy());
 

@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { cleanEnvironment, ROOT, startAgent, startNode, temporaryFolder } from './support/agent.ts';
-import { createDatabase, freePort, hasPostgres, psql } from './support/postgres.ts';
+import { databaseIfAny, freePort, hasPostgres, psql } from './support/postgres.ts';
 
 const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
   .filter((path) => path.endsWith('.md'))
@@ -44,7 +44,7 @@ test.for(
   ),
 )('the examples in $path work', async ({ scripts, sessions, statements }, { skip }) => {
   skip(statements.length > 0 && !hasPostgres, 'psql needs Postgres');
-  const url = hasPostgres ? await createDatabase() : undefined;
+  const url = await databaseIfAny();
   const port = await freePort();
   const agent = await startAgent({ url, args: ['--http', String(port)] });
   const cwd = temporaryFolder();

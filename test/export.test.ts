@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { connect } from '@keyfall/sdk';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runCli, startAgent, type TestAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 
 let agent: TestAgent;
 
@@ -29,7 +29,7 @@ async function reimport(namespace, folder, exported) {
 }
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
   mkdirSync(at('given'));
   writeFileSync(
     at('given/texts.csv'),

@@ -3,13 +3,13 @@ import { dirname, join } from 'node:path';
 import { connect } from '@keyfall/sdk';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runCli, startAgent, type TestAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 
 const ENGLISH = ['--source-language', 'en'];
 let agent: TestAgent;
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
 });
 afterAll(() => agent.destroy());
 

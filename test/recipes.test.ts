@@ -7,13 +7,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type KeyValueResolver } from '@keyfall/sdk';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT, startAgent, startNode, startScript, type TestAgent } from './support/agent.ts';
-import { createDatabase, freePort, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny, freePort } from './support/postgres.ts';
 
 let agent: TestAgent;
 let settings: KeyValueResolver;
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
   vi.stubEnv('KEYFALL_SOCKET', agent.socket);
   settings = await connect({ namespace: 'settings', domains: ['tenant'], create: true });
   await settings.set('currency', 'CHF', { pattern: 'acme' });

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { connect } from '@keyfall/sdk';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, cleanEnvironment, runCli, startAgent, type TestAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 import { contentsOf, newProject } from './support/project.ts';
 
 let agent: TestAgent;
 let namespaces = 0;
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
 });
 afterAll(() => agent.destroy());
 

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startScript, TestAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 
 const isRoot = process.getuid() === 0;
 const modeOf = (path) => statSync(path).mode & 0o777;
@@ -12,7 +12,7 @@ async function agentSharingWith(group, folderMode = 0o755) {
   const folder = mkdtempSync('/tmp/keyfall-group-');
   chmodSync(folder, folderMode);
   const socket = join(folder, 'run/keyfall/agent.sock');
-  const url = hasPostgres ? await createDatabase() : undefined;
+  const url = await databaseIfAny();
   const agent = new TestAgent({ url, args: ['--socket', socket, '--socket-group', group] });
   onTestFinished(async () => {
     await agent.destroy();

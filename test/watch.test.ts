@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { connect } from '@keyfall/sdk';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { CLI, startAgent, startNode, type TestAgent } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { databaseIfAny } from './support/postgres.ts';
 import { contentsOf, newProject } from './support/project.ts';
 
 const soon = (check) => vi.waitFor(check, { timeout: 15_000, interval: 25 });
 let agent: TestAgent;
 
 beforeAll(async () => {
-  agent = await startAgent({ url: hasPostgres ? await createDatabase() : undefined });
+  agent = await startAgent({ url: await databaseIfAny() });
 });
 afterAll(() => agent.destroy());
 

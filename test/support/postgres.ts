@@ -95,6 +95,11 @@ export function createDatabase(): Promise<string> {
   return createDatabaseBeside(url);
 }
 
+/** Without Postgres there is no URL, and an agent then uses the embedded store. */
+export async function databaseIfAny(): Promise<string | undefined> {
+  return hasPostgres ? createDatabase() : undefined;
+}
+
 export interface ClusterOptions {
   /** Lines for postgresql.conf. */
   settings?: Record<string, string | number>;

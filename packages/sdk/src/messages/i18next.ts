@@ -1,6 +1,7 @@
 import { isPlainObject } from '../model/checks.ts';
 import { intl, pluralCategories } from './intl.ts';
-import { missing, type Part, run, type Setting, splitAt, toText, type Values, withTags } from './message.ts';
+import { missing, type Part, run, type Setting, splitAt, toText, type Values } from './message.ts';
+import { withTags } from './tags.ts';
 
 const PLACEHOLDER = /\{\{(-?)(.+?)\}\}/g;
 const NESTING = /\$t\(((?:[^()"']|"[^"]*"|'[^']*'|\([^()]*\))*)\)/g;

@@ -22,8 +22,8 @@ import {
   run,
   type Setting,
   sequence,
-  tag,
 } from './message.ts';
+import { tag } from './tags.ts';
 
 const DAY = { day: 'numeric', year: 'numeric' } as const;
 const SECOND = { hour: 'numeric', minute: 'numeric', second: 'numeric' } as const;

@@ -1,4 +1,5 @@
 // The syntaxes that only fill in named values: gettext, Rails and Java.
+
 import { isGettextPlural, isRailsPlural, PLURAL_CATEGORIES } from '../model/forms.ts';
 import type { Json } from '../model/values.ts';
 import { compileIcu } from './icu.ts';
@@ -13,9 +14,9 @@ import {
   type Setting,
   splitAt,
   toText,
-  withTags,
 } from './message.ts';
 import { parsePluralForms } from './plural-forms.ts';
+import { withTags } from './tags.ts';
 
 const PRINTF = String.raw`(?<spec>[-+0#]*\d{0,3}(?:\.\d{1,2})?[sdifr])`;
 /**

@@ -163,7 +163,8 @@ BEGIN
 END $$;
 
 -- Whether something that a plan read has changed since. A read is an entry, a whole key or a whole change set.
-CREATE FUNCTION keyfall.reads_changed(target text, since bigint, reads jsonb) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+CREATE FUNCTION keyfall.reads_changed(target text, since bigint, reads jsonb) RETURNS boolean
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
   RETURN EXISTS (
     WITH recent AS MATERIALIZED (SELECT namespace, key, pattern, change_set FROM keyfall.changes WHERE revision > since)

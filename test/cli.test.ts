@@ -407,3 +407,32 @@ test('status shows the revision, the namespaces and the clients', async (context
   expect(cells(text)).toContainEqual([ns, '1', '1']);
   expect(cells(text)).toContainEqual([expect.any(String), String(process.pid), ns, '0 bytes']);
 });
+
+test('commands give the same answers when their key or change set is too large for an excerpt', async (context) => {
+  const partners = Array.from({ length: 5001 }, (_, index) => `*|*|p${index}`);
+  const { ns } = await namespaceWith(context, [
+    ['narrow', 'de', 'live'],
+    ['narrow', 'de', 'staged', { changeSet: 'small' }],
+    ...partners.map((pattern) => ['wide', pattern, pattern]),
+    ...partners.slice(0, 2501).map((pattern) => ['wide', pattern, 'staged', { changeSet: 'large' }]),
+  ]);
+  expect(await run('get', ns, 'wide', 'partner=p5000')).toBe('*|*|p5000\n');
+  expect((await json('list', ns, 'narrow')).map(({ value }) => value)).toEqual(['live', 'staged']);
+  expect(await json('list', ns, 'wide')).toHaveLength(5001 + 2501);
+  expect(await json('changeset', 'diff', ns, 'small')).toMatchObject([{ live: 'live', staged: 'staged' }]);
+  expect(await json('changeset', 'diff', ns, 'large')).toHaveLength(2501);
+  expect(await run('delete', ns, 'wide', '--all-patterns', '--yes')).toContain('Deleted 7,502 entries');
+  expect(await run('get', ns, 'narrow', 'language=de')).toBe('live\n');
+});
+
+test("a namespace's history pages through a large revision, and past another namespace's", async (context) => {
+  const keys = Array.from({ length: 1500 }, (_, index) => `k${index}`);
+  const { ns, sdk } = await namespaceWith(
+    context,
+    keys.map((key) => [key, '*', 1]),
+  );
+  await namespaceWith(context, [['other', '*', 1]]);
+  await sdk.set('last', 1);
+  const records = await json('history', ns, '--limit', '2000');
+  expect(records.map(({ key }) => key)).toEqual(['last', ...keys.toReversed()]);
+});

@@ -69,6 +69,7 @@ describe.skipIf(!hasPostgres).concurrent('status, the probe and writes', () => {
     });
     const heard = new Promise((resolve) => service.on('status', (_status, health) => resolve(health)));
     network.refuse();
+    expect(await agent.cli('set', NAMESPACE, 'limit', '9', 'tennant=acme')).toMatchObject({ code: 2 });
     const problem = { code: 'DATABASE_UNAVAILABLE' };
     expect(await heard).toMatchObject({ status: 'stale', ...problem });
     expect(await Promise.all([failureOfWrite(service), probe(agent)])).toMatchObject([

@@ -69,7 +69,6 @@ describe.skipIf(!hasPostgres).concurrent('status, the probe and writes', () => {
     });
     const heard = new Promise((resolve) => service.on('status', (_status, health) => resolve(health)));
     network.refuse();
-    expect(await agent.cli('set', NAMESPACE, 'limit', '9', 'tennant=acme')).toMatchObject({ code: 2 });
     const problem = { code: 'DATABASE_UNAVAILABLE' };
     expect(await heard).toMatchObject({ status: 'stale', ...problem });
     expect(await Promise.all([failureOfWrite(service), probe(agent)])).toMatchObject([
@@ -77,6 +76,7 @@ describe.skipIf(!hasPostgres).concurrent('status, the probe and writes', () => {
       { code: 1, problem },
     ]);
     await expect(service.sync()).rejects.toMatchObject(problem);
+    expect(await agent.cli('set', NAMESPACE, 'limit', '9', 'tennant=acme')).toMatchObject({ code: 2 });
     expect(service.get('limit')).toBe(1);
     network.heal();
     await expectRecovery(expect, service);

@@ -22,16 +22,19 @@ export interface HistoryRow extends LoggedEdit {
 const PAGE_BYTES = 8 * 2 ** 20;
 const LONG = { timeoutMs: 120_000 };
 
-const newestWhere = (condition: string): string => `
-  SELECT * FROM keyfall.changes WHERE namespace = $1 AND ${condition} AND (revision, sequence) < ($2, $3)
-  ORDER BY revision DESC, sequence DESC LIMIT $4`;
-const NEWEST_OF_KEY = newestWhere('key = $5');
+/** The index by key holds `-revision`. */
+const NEWEST_OF_KEY = `
+  SELECT * FROM keyfall.changes
+  WHERE namespace = $1 AND key = $5 AND -revision >= -($2::bigint) AND (revision, sequence) < ($2, $3)
+  ORDER BY -revision, sequence DESC LIMIT $4`;
 /** It goes by revisions, so that it steps over another namespace's import in one row. */
 const NEWEST_OF_NAMESPACE = `
   SELECT c.* FROM (
-    SELECT revision FROM keyfall.revisions WHERE revision <= $2 AND $1::text = ANY (namespaces) AND change_count > 0
-    ORDER BY revision DESC
-  ) AS r, LATERAL (${newestWhere('revision = r.revision')}) AS c
+    SELECT revision, CASE WHEN revision = $2 THEN $3::bigint ELSE ${Number.MAX_SAFE_INTEGER} END AS before FROM keyfall.revisions
+    WHERE revision <= $2 AND $1::text = ANY (namespaces) AND change_count > 0 ORDER BY revision DESC
+  ) AS r, LATERAL (
+    SELECT * FROM keyfall.changes WHERE namespace = $1 AND revision = r.revision AND sequence < r.before ORDER BY sequence DESC LIMIT $4
+  ) AS c
   ORDER BY r.revision DESC, c.sequence DESC LIMIT $4`;
 
 /** Newest first. It returns fewer rows than `limit` when they are large. */

@@ -87,8 +87,9 @@ CREATE TABLE keyfall.changes (
 );
 -- With the sequence, a page of history need not sort the whole of a large revision.
 CREATE INDEX changes_by_revision ON keyfall.changes (revision, sequence);
--- It is not unique, so that Postgres stores a run of equal keys once.
-CREATE INDEX changes_by_key ON keyfall.changes (key, namespace, revision);
+-- It is not unique, so that Postgres stores a run of equal keys once. The minus hides it from a search
+-- by revision alone, for which the planner would at times read the whole of this index.
+CREATE INDEX changes_by_key ON keyfall.changes (key, namespace, (-revision));
 
 -- How recent writes ended, so that one which is sent again is not applied again.
 CREATE TABLE keyfall.requests (

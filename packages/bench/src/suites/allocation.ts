@@ -10,8 +10,8 @@ import type { Context, Read, Workload } from '../workload/workload.ts';
 const KEY_COUNT = 1_000;
 /** Measuring allocates a little itself. One small object in every hundred reads would exceed this. */
 const NOTHING = { below: 0.1 };
-/** A long-lived view asks once for a memo, some way into its life. */
-const SETTLING_LAPS = 4;
+/** A long-lived view asks for a memo some way into its life, and all views bind again once there are too many. */
+const SETTLING_LAPS = 12;
 const SMALLEST_OBJECT_BYTES = 16;
 
 /** Bytes for each read, over a lap of the queries. The check has by then decoded every value in use. */

@@ -12,12 +12,14 @@ import type { Database } from '../packages/agent/src/database/database.ts';
 import { DatabaseError } from '../packages/agent/src/database/errors.ts';
 import { attachDatabase, openDatabase } from '../packages/agent/src/database/open.ts';
 import { openPglite, runStatement } from '../packages/agent/src/database/pglite.ts';
+import { embeddedDataDir } from './support/agent.ts';
 import { createDatabase, hasPostgres } from './support/postgres.ts';
 
 const BUILT = JSON.stringify(new URL('../packages/agent/dist/database.js', import.meta.url));
 const root = fs.mkdtempSync(join(tmpdir(), 'keyfall-database-'));
-// The embedded tests take turns on one directory, since creating one takes seconds.
+// The embedded tests take turns on one directory, with a path too long for a socket.
 const dataDir = join(root, 'longer-than-a-socket-path-'.repeat(5));
+fs.renameSync(embeddedDataDir(), dataDir);
 afterAll(() => fs.rmSync(root, { recursive: true }));
 
 const failureOf = (promise) =>

@@ -27,7 +27,11 @@ for (const { store, isAvailable, options } of STORES) {
       callAgent(second, 'previewRollback', { namespace, limit: 10, ...target });
     const contents = (service) => service.fetch('*').map(({ version: _, ...entry }) => entry);
 
-    test('eight processes each update one counter 200 times, and hooks see every step', async () => {
+    // The embedded store takes its writes one at a time, so a long race there shows no more than a short one.
+    const rounds = store === 'Postgres' ? 200 : 25;
+    const total = 8 * rounds;
+
+    test(`eight processes each update one counter ${rounds} times, and hooks see every step`, async () => {
       const service = await openService(agent);
       await service.set('counter', 0);
       const hooks = recordHooks(service);
@@ -35,19 +39,21 @@ for (const { store, isAvailable, options } of STORES) {
         startScript(
           `import { connect } from '@keyfall/sdk';
           const service = await connect({ namespace: '${service.namespace}' });
-          for (let round = 0; round < 200; round++) await service.update('counter', (count) => count + 1);`,
+          for (let round = 0; round < ${rounds}; round++) await service.update('counter', (count) => count + 1);`,
           [agent, second][index % 2].env,
         ),
       );
       onTestFinished(() => scripts.map(({ child }) => child.kill()));
       for (const { ended } of scripts) expect(await ended).toMatchObject({ code: 0, stderr: '' });
       await service.sync();
-      expect(service.get('counter')).toBe(1600);
-      expect(hooks).toEqual(Array.from({ length: 1600 }, (_, index) => ['update', `counter * ${index + 1}`]));
+      expect(service.get('counter')).toBe(total);
+      expect(hooks).toEqual(
+        Array.from({ length: total }, (_, index) => ['update', `counter * ${index + 1}`]),
+      );
 
       const history = await service.history('counter');
       expect(history.map(({ newValue }) => newValue)).toEqual(
-        Array.from({ length: 1601 }, (_, index) => 1600 - index),
+        Array.from({ length: total + 1 }, (_, index) => total - index),
       );
       expect(await service.history('counter', { limit: 1001 })).toEqual(history.slice(0, 1001));
     }, 120_000);

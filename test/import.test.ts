@@ -92,7 +92,7 @@ test("a file's name gives its pattern, and other files are named and skipped", a
     '--languages',
     'bci',
   ]);
-  expect(code).toBe(0);
+  expect(code, stderr).toBe(0);
   expect(Object.fromEntries(await stored('names'))).toEqual(patterns);
   expect([...stderr.matchAll(/Skipped (\S+):/g)].map(([, name]) => name).sort()).toEqual(others.sort());
 });

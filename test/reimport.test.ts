@@ -273,7 +273,7 @@ test.skipIf(spawnSync('script', ['-qec', 'true', '/dev/null']).status !== 0)(
 test('a restored dump remembers what was imported', async () => {
   const { namespace, cwd, cli, write } = await imported({ 'locales/en.json': { a: 'x', b: 'x' } });
   await cli('dump', 'store.dump');
-  const other = await startAgent();
+  const other = await startAgent({ url: await databaseIfAny() });
   onTestFinished(() => other.destroy());
   expect((await other.cli('restore', join(cwd, 'store.dump'), '--yes')).code).toBe(0);
   write({ 'locales/en.json': { a: 'y' } });

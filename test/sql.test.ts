@@ -194,7 +194,7 @@ for (const { store, isAvailable, options } of STORES) {
       { name: 'tenant' },
       { name: 'city', ignoreCase: true },
     ];
-    const dataDir = temporaryFolder();
+    let dataDir: string;
     let database: Awaited<ReturnType<typeof openDatabase>>;
     const first = async (sql, ...parameters) => (await database.query(sql, parameters))[0][0];
     /** Resolves to nothing if one of Keyfall's own rules refuses. */
@@ -209,7 +209,8 @@ for (const { store, isAvailable, options } of STORES) {
     };
 
     beforeAll(async () => {
-      const { url } = await options();
+      const { url, ...embedded } = await options();
+      dataDir = embedded.dataDir ?? temporaryFolder();
       await runCli(['migrate', '--data-dir', dataDir, ...(url ? ['--database-url', url] : [])]);
       database = await openDatabase(url ? { url } : { dataDir });
       await database.query(`INSERT INTO keyfall.namespaces (name, domains) VALUES ('n', $1)`, [

@@ -25,7 +25,8 @@ export const PEERS = Object.entries(manifestOf('packages/sdk').peerDependencies 
 export async function run(cwd: string, program: string, args: string[], env = {}): Promise<string> {
   const { stdout } = await promisify(execFile)(program, args, {
     cwd,
-    env: { ...cleanEnvironment, ...env },
+    // npm may need the certificates to reach its registry.
+    env: { ...cleanEnvironment, NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS, ...env },
   }).catch((failure) => {
     throw new Error(`${failure.message}\n${failure.stdout}`);
   });

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,19 +10,26 @@ import { createDatabase, hasPostgres } from './postgres.ts';
 export const ROOT = join(createRequire(import.meta.url).resolve('@keyfall/agent/package.json'), '../../..');
 export const CLI = join(ROOT, 'packages/agent/bin/keyfall.js');
 
-/** A developer's own Keyfall settings must not steer the programs under test. */
+/** A developer's own settings must not steer the programs under test. Extra certificates also slow each start. */
 export const cleanEnvironment = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !name.startsWith('KEYFALL_')),
+  Object.entries(process.env).filter(([name]) => !/^(KEYFALL_|NODE_EXTRA_CA_CERTS$)/.test(name)),
 );
 
 /** For `describe.for`, with `describe.skipIf(!isAvailable)` inside. */
 export const STORES = [
   { store: 'Postgres', isAvailable: hasPostgres, options: async () => ({ url: await createDatabase() }) },
-  { store: 'the embedded store', isAvailable: true, options: async () => ({}) },
+  { store: 'the embedded store', isAvailable: true, options: async () => ({ dataDir: embeddedDataDir() }) },
 ];
 
 export function temporaryFolder(): string {
   return mkdtempSync(join(tmpdir(), 'keyfall-'));
+}
+
+/** A new data directory with an empty embedded Postgres. Copying one takes a fraction of the time of making it. */
+export function embeddedDataDir(): string {
+  const dataDir = temporaryFolder();
+  cpSync(process.env.KEYFALL_TEST_DATA_DIR!, dataDir, { recursive: true });
+  return dataDir;
 }
 
 /** Starts Node with these arguments, and gathers what it prints. */

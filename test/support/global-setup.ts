@@ -1,9 +1,19 @@
+import { rmSync } from 'node:fs';
+import { openDatabase } from '../../packages/agent/src/database/open.ts';
+import { temporaryFolder } from './agent.ts';
 import { hasPostgres, startCluster } from './postgres.ts';
 
-/** Starts the cluster behind `createDatabase()`. A test that stops Postgres must start a cluster of its own. */
+/** Prepares for `createDatabase()` and `embeddedDataDir()`. A test that stops Postgres must start a cluster of its own. */
 export default async function setup() {
-  if (!hasPostgres) return undefined;
-  const cluster = await startCluster({ settings: { fsync: 'off', max_connections: 200 } });
-  process.env.KEYFALL_TEST_CLUSTER_URL = cluster.url();
-  return cluster.destroy;
+  const dataDir = temporaryFolder();
+  const [cluster] = await Promise.all([
+    hasPostgres ? startCluster({ settings: { fsync: 'off', max_connections: 200 } }) : undefined,
+    openDatabase({ dataDir }).then((database) => database.close()),
+  ]);
+  process.env.KEYFALL_TEST_DATA_DIR = dataDir;
+  if (cluster) process.env.KEYFALL_TEST_CLUSTER_URL = cluster.url();
+  return async () => {
+    rmSync(dataDir, { recursive: true });
+    await cluster?.destroy();
+  };
 }

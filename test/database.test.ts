@@ -19,7 +19,7 @@ const BUILT = JSON.stringify(new URL('../packages/agent/dist/database.js', impor
 const root = fs.mkdtempSync(join(tmpdir(), 'keyfall-database-'));
 // The embedded tests take turns on one directory, with a path too long for a socket.
 const dataDir = join(root, 'longer-than-a-socket-path-'.repeat(5));
-fs.renameSync(embeddedDataDir(), dataDir);
+beforeAll(() => fs.renameSync(embeddedDataDir(), dataDir));
 afterAll(() => fs.rmSync(root, { recursive: true }));
 
 const failureOf = (promise) =>

@@ -6,14 +6,12 @@ import { hasPostgres, startCluster } from './postgres.ts';
 /** Prepares for `createDatabase()` and `embeddedDataDir()`. A test that stops Postgres must start a cluster of its own. */
 export default async function setup() {
   const dataDir = temporaryFolder();
+  process.once('exit', () => rmSync(dataDir, { recursive: true, force: true }));
   const [cluster] = await Promise.all([
     hasPostgres ? startCluster({ settings: { fsync: 'off', max_connections: 200 } }) : undefined,
     openDatabase({ dataDir }).then((database) => database.close()),
   ]);
   process.env.KEYFALL_TEST_DATA_DIR = dataDir;
   if (cluster) process.env.KEYFALL_TEST_CLUSTER_URL = cluster.url();
-  return async () => {
-    rmSync(dataDir, { recursive: true });
-    await cluster?.destroy();
-  };
+  return cluster?.destroy;
 }

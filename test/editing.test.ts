@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { STORES, startAgent, startScript } from './support/agent.ts';
 import { callAgent, failure, openService, recordHooks, writeThrough } from './support/clients.ts';
-import { psql } from './support/postgres.ts';
+import { hasPostgres, psql } from './support/postgres.ts';
 
 const VIOLATION = failure('SCHEMA_VIOLATION', /"limits\/timeout".*must be number/);
 
@@ -27,8 +27,8 @@ for (const { store, isAvailable, options } of STORES) {
       callAgent(second, 'previewRollback', { namespace, limit: 10, ...target });
     const contents = (service) => service.fetch('*').map(({ version: _, ...entry }) => entry);
 
-    // The embedded store takes its writes one at a time, so a long race there shows no more than a short one.
-    const rounds = store === 'Postgres' ? 200 : 25;
+    // The long race also takes history past one page. It is slow on the embedded store, so Postgres runs it if it can.
+    const rounds = store === 'Postgres' || !hasPostgres ? 200 : 25;
     const total = 8 * rounds;
 
     test(`eight processes each update one counter ${rounds} times, and hooks see every step`, async () => {

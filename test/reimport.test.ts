@@ -3,7 +3,14 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { connect } from '@keyfall/sdk';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { CLI, cleanEnvironment, runCli, startAgent, type TestAgent } from './support/agent.ts';
+import {
+  CLI,
+  cleanEnvironment,
+  embeddedDataDir,
+  runCli,
+  startAgent,
+  type TestAgent,
+} from './support/agent.ts';
 import { databaseIfAny } from './support/postgres.ts';
 import { contentsOf, newProject } from './support/project.ts';
 
@@ -273,7 +280,7 @@ test.skipIf(spawnSync('script', ['-qec', 'true', '/dev/null']).status !== 0)(
 test('a restored dump remembers what was imported', async () => {
   const { namespace, cwd, cli, write } = await imported({ 'locales/en.json': { a: 'x', b: 'x' } });
   await cli('dump', 'store.dump');
-  const other = await startAgent({ url: await databaseIfAny() });
+  const other = await startAgent({ dataDir: embeddedDataDir() });
   onTestFinished(() => other.destroy());
   expect((await other.cli('restore', join(cwd, 'store.dump'), '--yes')).code).toBe(0);
   write({ 'locales/en.json': { a: 'y' } });

@@ -1,12 +1,10 @@
-import { rmSync } from 'node:fs';
 import { openDatabase } from '../../packages/agent/src/database/open.ts';
-import { temporaryFolder } from './agent.ts';
+import { scratchFolder } from './folder.ts';
 import { hasPostgres, startCluster } from './postgres.ts';
 
 /** Prepares for `createDatabase()` and `embeddedDataDir()`. A test that stops Postgres must start a cluster of its own. */
 export default async function setup() {
-  const dataDir = temporaryFolder();
-  process.once('exit', () => rmSync(dataDir, { recursive: true, force: true }));
+  const dataDir = scratchFolder();
   const [cluster] = await Promise.all([
     hasPostgres ? startCluster({ settings: { fsync: 'off', max_connections: 200 } }) : undefined,
     openDatabase({ dataDir }).then((database) => database.close()),

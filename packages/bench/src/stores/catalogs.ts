@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scratchFolder } from '../../../../test/support/folder.ts';
 import { keyAt, valueAt } from '../workload/standard.ts';
-import { scratchFolder } from './folder.ts';
 import { cli, type Store } from './store.ts';
 
 /** For the commands that need translations, each key has ten languages in place of the standard ten patterns. */

@@ -1,13 +1,13 @@
 import { equal, ok } from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { CLI, startNode } from '../../../../test/support/agent.ts';
+import { scratchFolder } from '../../../../test/support/folder.ts';
 import type { Case, Suite } from '../harness/suite.ts';
 import { timeEach } from '../harness/time.ts';
 import * as namespace from '../operations/namespace.ts';
 import type { Operation } from '../operations/service.ts';
 import { importCatalogs, TEXTS, writeCatalogs } from '../stores/catalogs.ts';
 import { needsPostgres, openStores } from '../stores/fixture.ts';
-import { scratchFolder } from '../stores/folder.ts';
 import { cli, countEntries, NAMESPACE, type Store, withNewStore } from '../stores/store.ts';
 import { importFiles } from '../system/import.ts';
 import { startAgent } from '../system/starts.ts';

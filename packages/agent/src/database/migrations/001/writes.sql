@@ -87,6 +87,7 @@ BEGIN ATOMIC
       CASE WHEN coalesce(c.old_expires_at > now(), true) THEN c.old_value END AS value,
       CASE WHEN c.old_expires_at > now() THEN c.old_expires_at END AS expires_at
     FROM keyfall.changes c
+    -- The bound is repeated in the form that the index by key holds.
     WHERE c.revision > to_revision AND c.namespace = target AND (only_key IS NULL OR c.key = only_key AND -c.revision < -to_revision)
     ORDER BY c.key, c.pattern, c.change_set, c.sequence
   ) AS past

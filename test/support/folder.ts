@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { temporaryFolder } from '../../../../test/support/agent.ts';
+import { temporaryFolder } from './agent.ts';
 
 const folders: string[] = [];
 process.once('exit', () => {

@@ -176,7 +176,7 @@ describe.skipIf(!hasPostgres)('agents on Postgres', () => {
     const [one, two] = await Promise.all(agents.map((agent) => callAgent(agent, 'status')));
     expect(one).toMatchObject({ status: 'live', storeId: two.storeId });
 
-    await psql(url, 'INSERT INTO keyfall.migrations (version) VALUES (999)');
+    await psql(url, 'INSERT INTO keyfall.migrations (version, needs_version) VALUES (999, 999)');
     const { code, stderr } = await agentForTest({ url }).launch().ended;
     expect(code).toBe(6);
     expect(stderr).toMatch(/schema version 999.*Upgrade the agent/);

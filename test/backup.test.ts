@@ -177,7 +177,7 @@ describe.for(STORES)('on $store', ({ isAvailable, options }) => {
       const last = lines.length;
       const cases = [
         ['', 'Line 1 .*not the header'],
-        [good.replace('"version":1', '"version":2'), 'Line 1 .*version 2.*Upgrade'],
+        [good.replace('"version":2', '"version":3'), 'Line 1 .*version 3.*Upgrade'],
         [`${lines.slice(0, -1).join('\n')}\n`, `Line ${last} .*cut short`],
         [good.slice(0, good.indexOf('Hello')), `Line ${row + 1} .*cut short`],
         [good.replace('Hello', 'Hallo'), `Line ${last} .*checksum`],

@@ -1,24 +1,8 @@
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { Database, Session } from './database.ts';
 import { factsOf } from './errors.ts';
-import changeLog from './migrations/001/change-log.sql';
-import feed from './migrations/001/feed.sql';
-import imports from './migrations/001/imports.sql';
-import nodes from './migrations/001/nodes.sql';
-import operators from './migrations/001/operators.sql';
-import restore from './migrations/001/restore.sql';
-import rules from './migrations/001/rules.sql';
-import tables from './migrations/001/tables.sql';
-import writes from './migrations/001/writes.sql';
+import { functionsScript, MIGRATIONS, SCHEMA_VERSION } from './schema.ts';
 import { READ_ONLY_STATES } from './states.ts';
-
-/** A released migration never changes. Add another. */
-const MIGRATIONS: (() => string)[] = [
-  () =>
-    [tables, withCaseTable(rules), changeLog, writes, imports, operators, feed, nodes, restore].join('\n'),
-];
-
-export const SCHEMA_VERSION: number = MIGRATIONS.length;
 
 const MIGRATION_TIMEOUT_MS = 10 * 60_000;
 const OLDEST_SERVER = 150_000;
@@ -29,21 +13,27 @@ export async function readSchemaVersion(session: Session): Promise<number> {
     "SELECT 1 FROM pg_class WHERE relname = 'migrations' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = 'keyfall')",
   );
   if (!found) return 0;
-  const [row] = await session.query('SELECT max(version) FROM keyfall.migrations');
-  return checkSchemaVersion(Number(row![0]));
+  // Read as JSON, since schema 1 has no such column.
+  const [row] = await session.query(
+    "SELECT max(version), max((to_jsonb(m) ->> 'needs_version')::integer) FROM keyfall.migrations m",
+  );
+  checkNeededVersion(Number(row![1]));
+  return Number(row![0]);
 }
 
-export function checkSchemaVersion(version: number): number {
-  if (version <= SCHEMA_VERSION) return version;
+/** Takes the oldest schema that an agent must know in order to work with the database's. */
+export function checkNeededVersion(version: number): void {
+  if (version <= SCHEMA_VERSION) return;
   throw new KeyfallError(
     'DATABASE_ERROR',
-    `The database has schema version ${version}, and this release of Keyfall knows only ${SCHEMA_VERSION}. Upgrade the agent.`,
+    `The database needs an agent that knows schema version ${version}, and this release of Keyfall knows only ${SCHEMA_VERSION}. Upgrade the agent.`,
   );
 }
 
 /** Returns the version that it found. An up-to-date schema is only read, so that needs no rights to change it. */
 export async function migrate(database: Database): Promise<number> {
-  if ((await readSchemaVersion(database)) === SCHEMA_VERSION) return SCHEMA_VERSION;
+  const current = await readSchemaVersion(database);
+  if (current >= SCHEMA_VERSION) return current;
   try {
     return await database.transaction('ISOLATION LEVEL READ COMMITTED', async (session) => {
       await checkServer(session);
@@ -53,10 +43,7 @@ export async function migrate(database: Database): Promise<number> {
       });
       const found = await readSchemaVersion(session);
       if (found === 0) await createSchema(session);
-      for (let version = found + 1; version <= SCHEMA_VERSION; version++) {
-        await session.execute(MIGRATIONS[version - 1]!(), { timeoutMs: MIGRATION_TIMEOUT_MS });
-        await session.query('INSERT INTO keyfall.migrations (version) VALUES ($1)', [String(version)]);
-      }
+      if (found < SCHEMA_VERSION) await applyMigrations(session, found);
       return found;
     });
   } catch (error) {
@@ -65,6 +52,18 @@ export async function migrate(database: Database): Promise<number> {
       'READ_ONLY',
       `The schema in ${database.description} needs migrating, and this connection may not change it. Run "keyfall migrate" on the primary, as a role that may.`,
     );
+  }
+}
+
+async function applyMigrations(session: Session, found: number): Promise<void> {
+  const due = MIGRATIONS.slice(found);
+  for (const script of [...due.map(({ script }) => script), functionsScript()])
+    await session.execute(script, { timeoutMs: MIGRATION_TIMEOUT_MS });
+  for (const [index, { needsVersion }] of due.entries()) {
+    await session.query('INSERT INTO keyfall.migrations (version, needs_version) VALUES ($1, $2)', [
+      String(found + index + 1),
+      String(needsVersion),
+    ]);
   }
 }
 
@@ -91,18 +90,4 @@ async function checkServer(session: Session): Promise<void> {
       `The database's encoding is ${encoding}. Use one created with ENCODING 'UTF8'.`,
     );
   }
-}
-
-/** Gives SQL this runtime's own case mapping, which the SDK compares by. */
-function withCaseTable(script: string): string {
-  let capitals = '';
-  let smallLetters = '';
-  for (let code = 0x41; code < 0x20000; code++) {
-    const capital = String.fromCodePoint(code);
-    const small = capital.toLowerCase();
-    if (small === capital || [...small].length > 1) continue;
-    capitals += capital;
-    smallLetters += small;
-  }
-  return script.replace('@capitals@', capitals).replace('@small_letters@', smallLetters);
 }

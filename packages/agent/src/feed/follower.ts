@@ -2,7 +2,7 @@ import { backoffMs, type Delta, type KeyfallError, type Position, samePosition }
 import type { Logger } from 'pino';
 import type { Database } from '../database/database.ts';
 import { describeForLog } from '../database/errors.ts';
-import { checkSchemaVersion } from '../database/migrate.ts';
+import { checkNeededVersion } from '../database/migrate.ts';
 import { deltasByNamespace, type FeedPage, type NamespaceRow, readFeed } from '../store/feed.ts';
 import { Signal } from '../system/signal.ts';
 import { type Namespace, originOf } from './namespace.ts';
@@ -218,7 +218,7 @@ export class Follower {
       throw onStandby();
     }
     if (page.storeId !== (this.storeId ?? page.storeId)) throw otherStore();
-    checkSchemaVersion(page.schemaVersion);
+    checkNeededVersion(page.schemaVersion);
     return page;
   }
 

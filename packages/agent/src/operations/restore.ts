@@ -77,6 +77,7 @@ export class Restore {
         storeId: follower.storeId!,
         uploadId: this.uploadId,
         parts: this.parts,
+        version: dump.version,
         revision: dump.revision,
         ephemerals: dump.ephemerals,
         replacing,

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { isPlainObject, KeyfallError } from '@keyfall/sdk/internal';
 import { z } from 'zod';
-import { DUMP_TABLES, type DumpTable } from './dump-tables.ts';
+import { type DumpTable, tablesAt } from './dump-tables.ts';
 
 /* file   header, (table heading, row*)*, trailer; each is one line of JSON. docs/backup.md has the details. */
 const FORMAT = 'keyfall-dump';
-export const DUMP_VERSION = 1;
+export const DUMP_VERSION = 2;
 /** A namespace's parents may fill a whole batch. */
 const MAX_LINE_BYTES = 128 * 2 ** 20;
 const LINE_FEED = 0x0a;
 
 const headerSchema = z.object({
+  version: z.int().min(1),
   createdAt: z.iso.datetime(),
   revision: z
     .int()
@@ -29,8 +30,8 @@ export interface DumpSummary extends DumpHeader {
   rows: Record<string, number>;
 }
 
-export function tablesOf({ history }: Pick<DumpHeader, 'history'>): DumpTable[] {
-  return DUMP_TABLES.filter(({ isHistory }) => history || !isHistory);
+export function tablesOf({ version, history }: Pick<DumpHeader, 'version' | 'history'>): DumpTable[] {
+  return tablesAt(version).filter(({ isHistory }) => history || !isHistory);
 }
 
 function headingOf({ name, columns }: DumpTable): string {
@@ -43,7 +44,7 @@ export class DumpEncoder {
   private readonly hash = createHash('sha256');
 
   header(header: DumpHeader): string {
-    return this.hashed(JSON.stringify({ format: FORMAT, version: DUMP_VERSION, ...header }));
+    return this.hashed(JSON.stringify({ format: FORMAT, ...header }));
   }
 
   heading(table: DumpTable): string {
@@ -147,7 +148,7 @@ export class DumpDecoder {
       );
     }
     this.header = headerSchema.safeParse(parsed).data;
-    if (!this.header || parsed.version !== DUMP_VERSION) throw this.damaged('The header is malformed.');
+    if (!this.header) throw this.damaged('The header is malformed.');
     this.tablesToCome = tablesOf(this.header);
   }
 

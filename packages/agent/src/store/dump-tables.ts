@@ -1,11 +1,14 @@
 /** A `json` column travels as a string, which keeps its exact text. */
 type ColumnType =
-  'text' | 'text[]' | 'uuid' | 'integer' | 'bigint' | 'timestamptz' | 'json' | 'jsonb' | 'bytea';
+  'text' | 'text[]' | 'uuid' | 'integer' | 'bigint' | 'timestamptz' | 'json' | 'jsonb' | 'bytea' | 'boolean';
 
 export interface DumpTable {
   name: string;
   /** Those left out are filled in by the store that is restored to. */
   columns: Record<string, ColumnType>;
+  /** The format version that brought the table, and that of each later column. Both default to 1. */
+  since?: number;
+  columnsSince?: Record<string, number>;
   order: string;
   isHistory?: true;
   /** Its rows for ephemeral nodes are dumped only on request. A restore without them leaves the store's own. */
@@ -16,7 +19,7 @@ export interface DumpTable {
 
 const ADDRESS = { namespace: 'text', key: 'text', pattern: 'jsonb', change_set: 'text' } as const;
 
-/** What a dump holds. A table comes after those that it refers to. Any change here needs a new `DUMP_VERSION`, and a reader for the old one. */
+/** What a dump holds. A table comes after those that it refers to. Any change here needs a new `DUMP_VERSION`. */
 export const DUMP_TABLES: readonly DumpTable[] = [
   { name: 'retention', columns: { days: 'integer', changes: 'bigint' }, order: 'singleton' },
   {
@@ -70,7 +73,9 @@ export const DUMP_TABLES: readonly DumpTable[] = [
       data: 'bytea',
       format: 'text',
       expires_at: 'timestamptz',
+      needs_token: 'boolean',
     },
+    columnsSince: { needs_token: 2 },
     order: 'path',
     hasNodePaths: true,
   },
@@ -94,7 +99,10 @@ export const DUMP_TABLES: readonly DumpTable[] = [
       delivered: 'bigint',
       revision: 'bigint',
       revision_id: 'bigint',
+      covers_below: 'boolean',
+      is_gone: 'boolean',
     },
+    columnsSince: { covers_below: 2, is_gone: 2 },
     order: 'id',
     hasNodePaths: true,
   },
@@ -129,6 +137,16 @@ export const DUMP_TABLES: readonly DumpTable[] = [
     isHistory: true,
   },
 ];
+
+/** The tables as a dump of this format version has them. Columns that it lacks get their defaults in a restore. */
+export function tablesAt(version: number): DumpTable[] {
+  return DUMP_TABLES.filter(({ since = 1 }) => since <= version).map((table) => ({
+    ...table,
+    columns: Object.fromEntries(
+      Object.entries(table.columns).filter(([name]) => (table.columnsSince?.[name] ?? 1) <= version),
+    ),
+  }));
+}
 
 /** Which of a table's rows a dump holds, and a restore replaces, as SQL. */
 export function rowsOf({ hasNodePaths }: DumpTable, ephemerals: boolean): string {

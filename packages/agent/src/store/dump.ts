@@ -1,5 +1,5 @@
 import type { Database } from '../database/database.ts';
-import { type DumpContents, DumpEncoder, type DumpSummary, tablesOf } from './dump-format.ts';
+import { DUMP_VERSION, type DumpContents, DumpEncoder, type DumpSummary, tablesOf } from './dump-format.ts';
 import { type DumpTable, rowsOf } from './dump-tables.ts';
 
 const PAGE_BYTES = 2 ** 19;
@@ -12,7 +12,7 @@ export function writeDump(
   contents: DumpContents,
   write: (text: string) => Promise<void>,
 ): Promise<DumpSummary> {
-  const tables = tablesOf(contents);
+  const tables = tablesOf({ version: DUMP_VERSION, ...contents });
   return database.transaction('ISOLATION LEVEL REPEATABLE READ READ ONLY', async (session) => {
     // Locked before the first query, or a TRUNCATE that commits meanwhile would show an empty table.
     await session.execute(
@@ -21,7 +21,12 @@ export function writeDump(
       LONG,
     );
     const [head] = await session.query('SELECT revision FROM keyfall.head');
-    const header = { createdAt: new Date().toISOString(), revision: Number(head![0]), ...contents };
+    const header = {
+      version: DUMP_VERSION,
+      createdAt: new Date().toISOString(),
+      revision: Number(head![0]),
+      ...contents,
+    };
     const encoder = new DumpEncoder();
     await write(encoder.header(header));
     for (const table of tables) {

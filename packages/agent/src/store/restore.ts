@@ -1,6 +1,6 @@
 import type { Database } from '../database/database.ts';
 import type { RowRun } from './dump-format.ts';
-import { DUMP_TABLES, rowsOf } from './dump-tables.ts';
+import { DUMP_TABLES, rowsOf, tablesAt } from './dump-tables.ts';
 import { stagePart } from './uploads.ts';
 
 const MERGE = { timeoutMs: 6 * 3_600_000 };
@@ -20,6 +20,8 @@ export interface Replacement {
   storeId: string;
   uploadId: string;
   parts: number;
+  /** The dump's format. */
+  version: number;
   /** The dump's head. */
   revision: number;
   ephemerals: boolean;
@@ -31,7 +33,7 @@ export interface Replacement {
 
 /** Resolves to the new head's revision. */
 export async function replaceStore(database: Database, replacement: Replacement): Promise<number> {
-  const tables = DUMP_TABLES.map((table) => ({
+  const tables = tablesAt(replacement.version).map((table) => ({
     ...table,
     columns: Object.entries(table.columns),
     rows: rowsOf(table, replacement.ephemerals),

@@ -137,15 +137,16 @@ async function runAgent(options: AgentOptions): Promise<void> {
 
 async function runMigrations(options: StoreOptions): Promise<void> {
   const { databaseUrl: url, dataDir } = locate(options);
-  const [{ openDatabase }, { migrate, SCHEMA_VERSION }] = await Promise.all([
+  const [{ openDatabase }, { migrate }, { SCHEMA_VERSION }] = await Promise.all([
     import('../../database/open.ts'),
     import('../../database/migrate.ts'),
+    import('../../database/schema.ts'),
   ]);
   const database = await openDatabase(url === undefined ? { dataDir } : { url });
   try {
     const found = await migrate(database);
     console.log(
-      `${database.description} ${found === SCHEMA_VERSION ? 'already has' : 'now has'} schema version ${SCHEMA_VERSION}.`,
+      `${database.description} ${found < SCHEMA_VERSION ? 'now has' : 'already has'} schema version ${Math.max(found, SCHEMA_VERSION)}.`,
     );
   } finally {
     await database.close();

@@ -3,18 +3,18 @@
 -- change-log.sql explains `done`.
 
 -- The same order as a plain statement takes them in, so that TRUNCATE cannot deadlock with it.
-CREATE FUNCTION keyfall.lock_for_writing() RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.lock_for_writing() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   LOCK TABLE keyfall.entries IN ROW EXCLUSIVE MODE;
   PERFORM keyfall.open_revision();
 END $$;
 
 -- The last key that can start with a prefix.
-CREATE FUNCTION keyfall.last_key(prefix text) RETURNS text LANGUAGE sql IMMUTABLE
+CREATE OR REPLACE FUNCTION keyfall.last_key(prefix text) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN prefix || repeat(chr(1114111), 512);
 
 -- The changes that set a value, as rows. A staged entry is based on the live one as the write leaves it, so it comes last.
-CREATE FUNCTION keyfall.rows_set_by(changes jsonb)
+CREATE OR REPLACE FUNCTION keyfall.rows_set_by(changes jsonb)
 RETURNS TABLE (key text, pattern jsonb, change_set text, value json, expires_at timestamptz) LANGUAGE sql STABLE
 BEGIN ATOMIC
   SELECT c ->> 'key', c -> 'slots', coalesce(c ->> 'changeSet', ''), (c ->> 'json')::json, keyfall.from_ms((c -> 'expiresAt')::bigint)
@@ -22,7 +22,7 @@ BEGIN ATOMIC
 END;
 
 -- Whether no stored key lies among those of the changes.
-CREATE FUNCTION keyfall.is_new_range(target text, changes jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.is_new_range(target text, changes jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
   first_key text;
   last_key text;
@@ -32,7 +32,7 @@ BEGIN
 END $$;
 
 -- Takes [{ key, slots, changeSet?, json?, expiresAt? }], at most one for each entry. No json means delete.
-CREATE FUNCTION keyfall.apply_changes(target text, changes jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.apply_changes(target text, changes jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   IF changes @? '$[*] ? (!exists(@.json))' THEN
     DELETE FROM keyfall.entries WHERE ctid = ANY (ARRAY(
@@ -55,7 +55,7 @@ BEGIN
 END $$;
 
 -- Takes { glob: { text, isPrefix }, slots? } or { changeSet }.
-CREATE FUNCTION keyfall.apply_removal(target text, removal jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.apply_removal(target text, removal jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   first_key text := removal #>> '{glob,text}';
   last_key text := CASE WHEN (removal #> '{glob,isPrefix}')::boolean THEN keyfall.last_key(first_key) ELSE first_key END;
@@ -77,7 +77,7 @@ BEGIN
 END $$;
 
 -- The entries that differ from what they were at a revision, of one key or (with NULL) of all.
-CREATE FUNCTION keyfall.changes_to_undo(target text, only_key text, to_revision bigint)
+CREATE OR REPLACE FUNCTION keyfall.changes_to_undo(target text, only_key text, to_revision bigint)
 RETURNS TABLE (key text, pattern jsonb, change_set text, current_value json, past_value json, past_expires_at timestamptz)
 LANGUAGE sql STABLE
 BEGIN ATOMIC
@@ -99,7 +99,7 @@ BEGIN ATOMIC
   WHERE (e.value::text, e.expires_at) IS DISTINCT FROM (past.value::text, past.expires_at);
 END;
 
-CREATE FUNCTION keyfall.apply_rollback(target text, only_key text, to_revision bigint) RETURNS void
+CREATE OR REPLACE FUNCTION keyfall.apply_rollback(target text, only_key text, to_revision bigint) RETURNS void
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
   part jsonb;
@@ -120,7 +120,7 @@ BEGIN
   END LOOP;
 END $$;
 
-CREATE FUNCTION keyfall.apply_upload(target text, upload uuid, parts integer) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.apply_upload(target text, upload uuid, parts integer) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   changes jsonb;
   checked_with jsonb;
@@ -135,7 +135,7 @@ BEGIN
   END LOOP;
 END $$;
 
-CREATE FUNCTION keyfall.apply_write(target text, write jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.apply_write(target text, write jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   done text;
 BEGIN
@@ -164,7 +164,7 @@ BEGIN
 END $$;
 
 -- Whether something that a plan read has changed since. A read is an entry, a whole key or a whole change set.
-CREATE FUNCTION keyfall.reads_changed(target text, since bigint, reads jsonb) RETURNS boolean
+CREATE OR REPLACE FUNCTION keyfall.reads_changed(target text, since bigint, reads jsonb) RETURNS boolean
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
   RETURN EXISTS (
@@ -180,7 +180,7 @@ END $$;
 
 -- Commits writes that an agent planned at one position, in order, each as a revision of its own. It stops
 -- before the first whose plan no longer holds, and returns an outcome for each of the others, with the head.
-CREATE FUNCTION keyfall.commit_writes(store uuid, base bigint, base_id bigint, lock_timeout_ms integer, writes jsonb)
+CREATE OR REPLACE FUNCTION keyfall.commit_writes(store uuid, base bigint, base_id bigint, lock_timeout_ms integer, writes jsonb)
 RETURNS json LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   write jsonb;
@@ -234,7 +234,7 @@ BEGIN
 END $$;
 
 -- Any agent may call it. They take turns at the lock, so each entry is deleted once.
-CREATE FUNCTION keyfall.delete_expired() RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+CREATE OR REPLACE FUNCTION keyfall.delete_expired() RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   moment timestamptz := clock_timestamp();
   deleted bigint;
@@ -249,7 +249,7 @@ BEGIN
 END $$;
 
 -- Drops the oldest history past either limit, a bounded amount at a time, and says whether more is due.
-CREATE FUNCTION keyfall.prune() RETURNS boolean LANGUAGE plpgsql SET jit = off SET plan_cache_mode = force_custom_plan AS $$
+CREATE OR REPLACE FUNCTION keyfall.prune() RETURNS boolean LANGUAGE plpgsql SET jit = off SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
   keep_from bigint;
   last_due bigint;

@@ -112,20 +112,87 @@ CREATE UNLOGGED TABLE keyfall.uploads (
 );
 ALTER TABLE keyfall.uploads ALTER changes SET STORAGE EXTERNAL, ALTER content SET STORAGE EXTERNAL;
 
+-- What each source last imported, so that the next import can tell its own entries from edits.
+CREATE TABLE keyfall.manifests (
+  namespace text COLLATE "C" NOT NULL REFERENCES keyfall.namespaces ON DELETE CASCADE,
+  source text COLLATE "C" NOT NULL CHECK (octet_length(source) BETWEEN 1 AND 1024),
+  -- A hash of the import's --pattern and --prefix.
+  scope text COLLATE "C" NOT NULL,
+  -- The SHA-256 of the content, so a page that is the same is not written again.
+  id text COLLATE "C" NOT NULL,
+  -- One page, as catalogs/manifest.ts writes it.
+  content text NOT NULL,
+  PRIMARY KEY (namespace, source, scope, id)
+);
+-- Compressing would hold the write lock for longer.
+ALTER TABLE keyfall.manifests ALTER content SET STORAGE EXTERNAL;
+
+CREATE TABLE keyfall.tokens (
+  name text PRIMARY KEY,
+  -- SHA-256. A token is 256 random bits, so it needs no slow hash.
+  hash text NOT NULL UNIQUE,
+  role text NOT NULL CHECK (role IN ('read', 'write', 'admin')),
+  namespace text,
+  node_prefix text,
+  created_at timestamptz(3) NOT NULL DEFAULT now()
+);
+
+CREATE TABLE keyfall.nodes (
+  -- /ephemerals/… or /configurations/…
+  path text COLLATE "C" PRIMARY KEY,
+  id uuid NOT NULL DEFAULT gen_random_uuid(),
+  version uuid NOT NULL DEFAULT gen_random_uuid(),
+  data bytea NOT NULL,
+  -- Only a configuration has one.
+  format text CHECK (format IN ('json', 'yaml', 'xml', 'string')),
+  expires_at timestamptz(3)
+);
+CREATE INDEX nodes_by_expiry ON keyfall.nodes (expires_at) WHERE expires_at IS NOT NULL;
+
+-- Counting the rows for each new node would cost as much as there are nodes.
+CREATE TABLE keyfall.node_count (singleton boolean PRIMARY KEY DEFAULT true CHECK (singleton), nodes bigint NOT NULL);
+INSERT INTO keyfall.node_count (nodes) VALUES (0);
+
+CREATE TABLE keyfall.labels (
+  path text COLLATE "C" NOT NULL REFERENCES keyfall.nodes ON DELETE CASCADE,
+  kind text NOT NULL CHECK (kind IN ('tag', 'link')),
+  name text COLLATE "C" NOT NULL,
+  PRIMARY KEY (path, kind, name)
+);
+CREATE INDEX labels_by_name ON keyfall.labels (name, kind);
+
+CREATE TABLE keyfall.watches (
+  id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+  -- A node's path, or /namespaces/NAME/GLOB.
+  path text COLLATE "C" NOT NULL,
+  endpoint text NOT NULL,
+  secret text NOT NULL,
+  -- The token that last added it. Revoking that removes it.
+  token_name text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT now(),
+  -- The sequence numbers of the last event queued, and of the last that the endpoint took.
+  queued bigint NOT NULL DEFAULT 0,
+  delivered bigint NOT NULL DEFAULT 0,
+  -- For a namespace: how far the change log has been read.
+  revision bigint,
+  revision_id bigint,
+  failures integer NOT NULL DEFAULT 0,
+  last_error text,
+  lease_owner uuid,
+  lease_until timestamptz
+);
+CREATE INDEX watches_by_path ON keyfall.watches (path);
+
+CREATE TABLE keyfall.deliveries (
+  watch_id uuid NOT NULL REFERENCES keyfall.watches ON DELETE CASCADE,
+  sequence bigint NOT NULL,
+  id uuid NOT NULL DEFAULT gen_random_uuid(),
+  event json NOT NULL,
+  PRIMARY KEY (watch_id, sequence)
+);
+
 CREATE FUNCTION keyfall.random_id() RETURNS bigint LANGUAGE sql
 RETURN ('x' || left(gen_random_uuid()::text, 8))::bit(32)::bigint;
-
-CREATE FUNCTION keyfall.to_ms(moment timestamptz) RETURNS bigint LANGUAGE sql STABLE PARALLEL SAFE
-RETURN round(date_part('epoch', moment) * 1000)::bigint;
-
-CREATE FUNCTION keyfall.from_ms(ms bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN to_timestamp(ms / 1000.0::float8);
-
--- Class KF marks errors whose message holds no stored value, and so may be shown and logged.
-CREATE FUNCTION keyfall.refuse(message text) RETURNS boolean LANGUAGE plpgsql AS $$
-BEGIN
-  RAISE EXCEPTION USING ERRCODE = 'KF001', MESSAGE = message;
-END $$;
 
 INSERT INTO keyfall.head (revision, revision_id) VALUES (0, keyfall.random_id());
 INSERT INTO keyfall.revisions (revision, revision_id, actor) SELECT revision, revision_id, session_user FROM keyfall.head;

@@ -1,33 +1,7 @@
 -- Ephemeral nodes, configurations, their watchers, and tokens. None of it passes through the change
 -- log or takes its lock, so no history or snapshot shows a node, and no import holds one up.
 
-CREATE TABLE keyfall.tokens (
-  name text PRIMARY KEY,
-  -- SHA-256. A token is 256 random bits, so it needs no slow hash.
-  hash text NOT NULL UNIQUE,
-  role text NOT NULL CHECK (role IN ('read', 'write', 'admin')),
-  namespace text,
-  node_prefix text,
-  created_at timestamptz(3) NOT NULL DEFAULT now()
-);
-
-CREATE TABLE keyfall.nodes (
-  -- /ephemerals/… or /configurations/…
-  path text COLLATE "C" PRIMARY KEY,
-  id uuid NOT NULL DEFAULT gen_random_uuid(),
-  version uuid NOT NULL DEFAULT gen_random_uuid(),
-  data bytea NOT NULL,
-  -- Only a configuration has one.
-  format text CHECK (format IN ('json', 'yaml', 'xml', 'string')),
-  expires_at timestamptz(3)
-);
-CREATE INDEX nodes_by_expiry ON keyfall.nodes (expires_at) WHERE expires_at IS NOT NULL;
-
--- Counting the rows for each new node would cost as much as there are nodes.
-CREATE TABLE keyfall.node_count (singleton boolean PRIMARY KEY DEFAULT true CHECK (singleton), nodes bigint NOT NULL);
-INSERT INTO keyfall.node_count (nodes) VALUES (0);
-
-CREATE FUNCTION keyfall.count_nodes() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.count_nodes() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   counted bigint;
 BEGIN
@@ -39,54 +13,16 @@ BEGIN
   UPDATE keyfall.node_count SET nodes = nodes + CASE TG_OP WHEN 'INSERT' THEN counted ELSE -counted END WHERE counted > 0;
   RETURN NULL;
 END $$;
-CREATE TRIGGER count_insert AFTER INSERT ON keyfall.nodes REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION keyfall.count_nodes();
-CREATE TRIGGER count_delete AFTER DELETE ON keyfall.nodes REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION keyfall.count_nodes();
-CREATE TRIGGER count_truncate AFTER TRUNCATE ON keyfall.nodes EXECUTE FUNCTION keyfall.count_nodes();
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON keyfall.nodes REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION keyfall.count_nodes();
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON keyfall.nodes REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION keyfall.count_nodes();
+CREATE OR REPLACE TRIGGER count_truncate AFTER TRUNCATE ON keyfall.nodes EXECUTE FUNCTION keyfall.count_nodes();
 
-CREATE TABLE keyfall.labels (
-  path text COLLATE "C" NOT NULL REFERENCES keyfall.nodes ON DELETE CASCADE,
-  kind text NOT NULL CHECK (kind IN ('tag', 'link')),
-  name text COLLATE "C" NOT NULL,
-  PRIMARY KEY (path, kind, name)
-);
-CREATE INDEX labels_by_name ON keyfall.labels (name, kind);
-
-CREATE TABLE keyfall.watches (
-  id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
-  -- A node's path, or /namespaces/NAME/GLOB.
-  path text COLLATE "C" NOT NULL,
-  endpoint text NOT NULL,
-  secret text NOT NULL,
-  -- The token that last added it. Revoking that removes it.
-  token_name text NOT NULL,
-  created_at timestamptz(3) NOT NULL DEFAULT now(),
-  -- The sequence numbers of the last event queued, and of the last that the endpoint took.
-  queued bigint NOT NULL DEFAULT 0,
-  delivered bigint NOT NULL DEFAULT 0,
-  -- For a namespace: how far the change log has been read.
-  revision bigint,
-  revision_id bigint,
-  failures integer NOT NULL DEFAULT 0,
-  last_error text,
-  lease_owner uuid,
-  lease_until timestamptz
-);
-CREATE INDEX watches_by_path ON keyfall.watches (path);
-
-CREATE TABLE keyfall.deliveries (
-  watch_id uuid NOT NULL REFERENCES keyfall.watches ON DELETE CASCADE,
-  sequence bigint NOT NULL,
-  id uuid NOT NULL DEFAULT gen_random_uuid(),
-  event json NOT NULL,
-  PRIMARY KEY (watch_id, sequence)
-);
-
-CREATE FUNCTION keyfall.max_backlog() RETURNS integer LANGUAGE sql IMMUTABLE RETURN 10000;
+CREATE OR REPLACE FUNCTION keyfall.max_backlog() RETURNS integer LANGUAGE sql IMMUTABLE RETURN 10000;
 -- A larger value is left out of its event, which keeps a backlog's bytes bounded too.
-CREATE FUNCTION keyfall.max_event_bytes() RETURNS integer LANGUAGE sql IMMUTABLE RETURN 8192;
+CREATE OR REPLACE FUNCTION keyfall.max_event_bytes() RETURNS integer LANGUAGE sql IMMUTABLE RETURN 8192;
 
 -- A standby, or another store, would answer with data that is not current.
-CREATE FUNCTION keyfall.check_current(store uuid) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+CREATE OR REPLACE FUNCTION keyfall.check_current(store uuid) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 BEGIN
   IF pg_is_in_recovery() OR NOT EXISTS (SELECT FROM keyfall.head WHERE singleton AND store_id = store) THEN
     RAISE EXCEPTION USING ERRCODE = 'KF005', MESSAGE = 'The database is a standby, or holds another store.';
@@ -94,7 +30,7 @@ BEGIN
   RETURN true;
 END $$;
 
-CREATE FUNCTION keyfall.begin_node_write(store uuid) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.begin_node_write(store uuid) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM set_config('lock_timeout', '3000', true),
     CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END;
@@ -102,14 +38,14 @@ BEGIN
 END $$;
 
 -- The oldest events give way. The gap in the sequence is what announces that.
-CREATE FUNCTION keyfall.after_queueing(watch uuid, last_sequence bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.after_queueing(watch uuid, last_sequence bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   DELETE FROM keyfall.deliveries WHERE watch_id = watch AND sequence <= last_sequence - keyfall.max_backlog();
   PERFORM pg_notify('keyfall_watches', watch::text);
 END $$;
 
 -- The lock on a watch's row keeps its events in commit order.
-CREATE FUNCTION keyfall.queue_node_event(action text, node keyfall.nodes, has_expired boolean) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.queue_node_event(action text, node keyfall.nodes, has_expired boolean) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   watch record;
 BEGIN
@@ -124,7 +60,7 @@ BEGIN
   END LOOP;
 END $$;
 
-CREATE FUNCTION keyfall.read_node(store uuid, node_path text, OUT id uuid, OUT version uuid, OUT hex text, OUT format text)
+CREATE OR REPLACE FUNCTION keyfall.read_node(store uuid, node_path text, OUT id uuid, OUT version uuid, OUT hex text, OUT format text)
 LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$
 BEGIN
   PERFORM keyfall.check_current(store);
@@ -134,7 +70,7 @@ END $$;
 
 -- Stores a node or, without data, deletes it. A condition is a list of versions, in which '*' is any.
 -- The action is create, update or delete; or else missing, conflict or full.
-CREATE FUNCTION keyfall.write_node(
+CREATE OR REPLACE FUNCTION keyfall.write_node(
   store uuid, node_path text, new_data bytea, new_format text, ttl_seconds float8, if_match jsonb, if_none_match jsonb, max_nodes bigint,
   OUT action text, OUT id uuid, OUT version uuid
 ) LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
@@ -177,7 +113,7 @@ BEGIN
   version := node.version;
 END $$;
 
-CREATE FUNCTION keyfall.delete_expired_nodes(store uuid) RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+CREATE OR REPLACE FUNCTION keyfall.delete_expired_nodes(store uuid) RETURNS integer LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   moment timestamptz := clock_timestamp();
   node keyfall.nodes;
@@ -196,7 +132,7 @@ BEGIN
 END $$;
 
 -- Adds or removes a node's tags or links, and returns those of that kind which it then has. NULL if there is no node.
-CREATE FUNCTION keyfall.label_node(store uuid, node_path text, label_kind text, names jsonb, is_adding boolean)
+CREATE OR REPLACE FUNCTION keyfall.label_node(store uuid, node_path text, label_kind text, names jsonb, is_adding boolean)
 RETURNS json LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   kept json;
@@ -217,7 +153,7 @@ BEGIN
 END $$;
 
 -- Returns the watch that exists already, if one has this path and endpoint.
-CREATE FUNCTION keyfall.add_watch(
+CREATE OR REPLACE FUNCTION keyfall.add_watch(
   store uuid, watch_path text, watch_endpoint text, new_secret text, token text, OUT id uuid, OUT secret text, OUT is_new boolean
 ) LANGUAGE plpgsql AS $$
 BEGIN
@@ -236,7 +172,7 @@ BEGIN
   RETURNING w.id, w.secret INTO id, secret;
 END $$;
 
-CREATE FUNCTION keyfall.revoke_token(store uuid, token text) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.revoke_token(store uuid, token text) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM keyfall.begin_node_write(store);
   DELETE FROM keyfall.tokens WHERE name = token;
@@ -246,7 +182,7 @@ BEGIN
 END $$;
 
 -- Renews an agent's leases, takes those that have run out on origins that it may call, and returns all that it holds.
-CREATE FUNCTION keyfall.claim_watches(store uuid, agent uuid, origins jsonb, lease interval) RETURNS json LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.claim_watches(store uuid, agent uuid, origins jsonb, lease interval) RETURNS json LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM keyfall.check_current(store);
   UPDATE keyfall.watches SET lease_owner = agent, lease_until = now() + lease WHERE id = ANY (ARRAY(
@@ -266,7 +202,7 @@ BEGIN
 END $$;
 
 -- Queues a namespace watch's events from the change log.
-CREATE FUNCTION keyfall.collect_changes(store uuid, watch_id uuid, target text, glob text, is_prefix boolean) RETURNS void
+CREATE OR REPLACE FUNCTION keyfall.collect_changes(store uuid, watch_id uuid, target text, glob text, is_prefix boolean) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   watch keyfall.watches;

@@ -1,7 +1,7 @@
 -- What dumps and restores call. The agent names the tables, in store/dump-tables.ts.
 
 -- Reads a cursor of lines by size, which FETCH cannot: a megabyte row may follow a million tiny ones.
-CREATE FUNCTION keyfall.fetch_lines(source refcursor, max_bytes integer, OUT line_count integer, OUT lines text)
+CREATE OR REPLACE FUNCTION keyfall.fetch_lines(source refcursor, max_bytes integer, OUT line_count integer, OUT lines text)
 LANGUAGE plpgsql AS $$
 DECLARE
   line text;
@@ -19,7 +19,7 @@ BEGIN
 END $$;
 
 -- Takes [[column, type]], and each row as a list of those columns. The rows keep their order.
-CREATE FUNCTION keyfall.insert_rows(target text, columns jsonb, rows jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.insert_rows(target text, columns jsonb, rows jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   EXECUTE (
     SELECT format(
@@ -36,7 +36,7 @@ END $$;
 
 -- Replaces the store with the uploaded parts, and returns the new head.
 -- Takes { storeId, uploadId, parts, tables: [{ name, columns, rows, isKept? }], revision, replacing, actor, message, lockTimeoutMs }.
-CREATE FUNCTION keyfall.restore(request jsonb) RETURNS bigint LANGUAGE plpgsql SET jit = off AS $$
+CREATE OR REPLACE FUNCTION keyfall.restore(request jsonb) RETURNS bigint LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
   -- More than read_feed sends as a delta. The count of changes stays true, since pruning adds it up.
   too_many_bytes CONSTANT bigint := 2 ^ 40;

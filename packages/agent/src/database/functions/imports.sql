@@ -1,26 +1,11 @@
--- What each source last imported, so that the next import can tell its own entries from edits.
-CREATE TABLE keyfall.manifests (
-  namespace text COLLATE "C" NOT NULL REFERENCES keyfall.namespaces ON DELETE CASCADE,
-  source text COLLATE "C" NOT NULL CHECK (octet_length(source) BETWEEN 1 AND 1024),
-  -- A hash of the import's --pattern and --prefix.
-  scope text COLLATE "C" NOT NULL,
-  -- The SHA-256 of the content, so a page that is the same is not written again.
-  id text COLLATE "C" NOT NULL,
-  -- One page, as catalogs/manifest.ts writes it.
-  content text NOT NULL,
-  PRIMARY KEY (namespace, source, scope, id)
-);
--- Compressing would hold the write lock for longer.
-ALTER TABLE keyfall.manifests ALTER content SET STORAGE EXTERNAL;
-
-CREATE FUNCTION keyfall.refuse_outdated_import() RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.refuse_outdated_import() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   RAISE EXCEPTION USING ERRCODE = 'KF003', MESSAGE = 'The namespace changed during the import, and nothing was written. Run it again.';
 END $$;
 
 -- An import is worked out from the store as it was at a position, which this requires to be in the log.
 -- Takes { source, scope, since: { revision, revisionId }, pages, droppedPages, uploadId, parts }.
-CREATE FUNCTION keyfall.check_import_basis(target text, provenance jsonb) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.check_import_basis(target text, provenance jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   since CONSTANT bigint := provenance #> '{since,revision}';
 BEGIN
@@ -35,7 +20,7 @@ BEGIN
 END $$;
 
 -- Runs once the import's entries are in. It undoes them if they replaced a change that the import never saw.
-CREATE FUNCTION keyfall.record_import(target text, provenance jsonb) RETURNS void
+CREATE OR REPLACE FUNCTION keyfall.record_import(target text, provenance jsonb) RETURNS void
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
   since CONSTANT bigint := provenance #> '{since,revision}';

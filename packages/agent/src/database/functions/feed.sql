@@ -1,7 +1,8 @@
 -- What follows a position, from one snapshot and in one round trip: the head, the namespaces if any
 -- changed, and a page of revisions. A revision too large to travel as a delta comes without its changes.
+-- schemaVersion is the oldest schema that an agent must know in order to work with this one.
 -- After one large revision Postgres would plan anew at every call, which costs more than the read.
-CREATE FUNCTION keyfall.read_feed(after bigint, after_id bigint, until bigint, only_namespace text)
+CREATE OR REPLACE FUNCTION keyfall.read_feed(after bigint, after_id bigint, until bigint, only_namespace text)
 RETURNS json LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   max_changes CONSTANT integer := 10000;
@@ -16,7 +17,7 @@ DECLARE
   changes json;
   catalog json;
 BEGIN
-  SELECT h.*, (SELECT max(version) FROM keyfall.migrations) AS schema_version,
+  SELECT h.*, (SELECT max(needs_version) FROM keyfall.migrations) AS schema_version,
     EXISTS (SELECT FROM keyfall.revisions WHERE revision = after AND revision_id = after_id) AS is_known
   INTO head FROM keyfall.head h WHERE singleton;
   IF NOT FOUND THEN RETURN NULL; END IF;

@@ -2,7 +2,7 @@
 -- On the path of every write, a call's result is assigned to `done`, since PERFORM would start a whole query.
 
 -- Takes the lock and picks this transaction's revision. The number is used up only if something changes.
-CREATE FUNCTION keyfall.open_revision() RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.open_revision() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   next_revision bigint;
   done text;
@@ -15,14 +15,14 @@ BEGIN
   IF current_setting('synchronous_commit') = 'off' THEN PERFORM set_config('synchronous_commit', 'on', true); END IF;
 END $$;
 
-CREATE FUNCTION keyfall.current_revision() RETURNS bigint LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION keyfall.current_revision() RETURNS bigint LANGUAGE sql STABLE
 RETURN current_setting('keyfall.revision')::bigint;
 
 -- A restore brings its own revisions and history.
-CREATE FUNCTION keyfall.is_restoring() RETURNS boolean LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION keyfall.is_restoring() RETURNS boolean LANGUAGE sql STABLE
 RETURN coalesce(current_setting('keyfall.restoring', true) = 'on', false);
 
-CREATE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint) RETURNS void
+CREATE OR REPLACE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   this_revision bigint := keyfall.current_revision();
@@ -50,7 +50,7 @@ BEGIN
   done := set_config('keyfall.revision_row', place::text, true);
 END $$;
 
-CREATE FUNCTION keyfall.before_write() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.before_write() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   done text;
 BEGIN
@@ -58,7 +58,7 @@ BEGIN
   RETURN NULL;
 END $$;
 
-CREATE FUNCTION keyfall.stamp_entry() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.stamp_entry() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF keyfall.is_restoring() THEN RETURN NEW; END IF;
   NEW.based_on := NULL;
@@ -80,17 +80,17 @@ END $$;
 
 -- The parts of one statement reach the triggers in no useful order, so a delete could be logged after the
 -- insert that replaced it. Only a revision that has logged something already can be in that position.
-CREATE FUNCTION keyfall.has_logged() RETURNS boolean LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION keyfall.has_logged() RETURNS boolean LANGUAGE sql STABLE
 RETURN EXISTS (SELECT FROM keyfall.head WHERE singleton AND revision = keyfall.current_revision());
 
-CREATE FUNCTION keyfall.refuse_if_refilled(old_namespace text, old_key text, old_hash bytea, old_change_set text) RETURNS void
+CREATE OR REPLACE FUNCTION keyfall.refuse_if_refilled(old_namespace text, old_key text, old_hash bytea, old_change_set text) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off AS $$
 BEGIN
   PERFORM keyfall.refuse('One statement removes the entry ' || keyfall.show(key) || ' and writes it again. Use two statements.')
   FROM keyfall.entries WHERE namespace = old_namespace AND key = old_key AND pattern_hash = old_hash AND change_set = old_change_set;
 END $$;
 
-CREATE FUNCTION keyfall.log_written_entries() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.log_written_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   this_revision bigint := keyfall.current_revision();
   written record;
@@ -140,7 +140,7 @@ BEGIN
   RETURN NULL;
 END $$;
 
-CREATE FUNCTION keyfall.log_deleted_entries() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.log_deleted_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF keyfall.is_restoring() THEN RETURN NULL; END IF;
   IF keyfall.has_logged() THEN PERFORM keyfall.refuse_if_refilled(namespace, key, pattern_hash, change_set) FROM old_rows; END IF;
@@ -152,13 +152,13 @@ BEGIN
 END $$;
 
 -- TRUNCATE shows a trigger no rows, so they are deleted the ordinary way first.
-CREATE FUNCTION keyfall.delete_before_truncate() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.delete_before_truncate() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   EXECUTE format('DELETE FROM keyfall.%I', TG_TABLE_NAME);
   RETURN NULL;
 END $$;
 
-CREATE FUNCTION keyfall.stamp_namespace() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.stamp_namespace() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   problem text := keyfall.domains_problem(NEW.domains);
 BEGIN
@@ -185,7 +185,7 @@ BEGIN
   RETURN NEW;
 END $$;
 
-CREATE FUNCTION keyfall.log_namespace() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION keyfall.log_namespace() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF TG_OP = 'DELETE' THEN DELETE FROM keyfall.entries WHERE namespace = OLD.name; END IF;
   IF keyfall.is_restoring() THEN RETURN NULL; END IF;
@@ -194,27 +194,27 @@ BEGIN
   RETURN NULL;
 END $$;
 
-CREATE TRIGGER before_write BEFORE INSERT OR UPDATE OR DELETE ON keyfall.entries EXECUTE FUNCTION keyfall.before_write();
+CREATE OR REPLACE TRIGGER before_write BEFORE INSERT OR UPDATE OR DELETE ON keyfall.entries EXECUTE FUNCTION keyfall.before_write();
 -- The defaults stamp an ordinary insert, which spares an import one call for each row.
-CREATE TRIGGER stamp_insert BEFORE INSERT ON keyfall.entries FOR EACH ROW
+CREATE OR REPLACE TRIGGER stamp_insert BEFORE INSERT ON keyfall.entries FOR EACH ROW
 WHEN (
   NEW.change_set <> '' OR NEW.based_on IS NOT NULL
   OR NEW.revision IS DISTINCT FROM current_setting('keyfall.revision')::bigint
   OR NEW.revision_id IS DISTINCT FROM current_setting('keyfall.revision_id')::bigint
 ) EXECUTE FUNCTION keyfall.stamp_entry();
-CREATE TRIGGER stamp_update BEFORE UPDATE ON keyfall.entries FOR EACH ROW EXECUTE FUNCTION keyfall.stamp_entry();
-CREATE TRIGGER log_insert AFTER INSERT ON keyfall.entries REFERENCING NEW TABLE AS new_rows
+CREATE OR REPLACE TRIGGER stamp_update BEFORE UPDATE ON keyfall.entries FOR EACH ROW EXECUTE FUNCTION keyfall.stamp_entry();
+CREATE OR REPLACE TRIGGER log_insert AFTER INSERT ON keyfall.entries REFERENCING NEW TABLE AS new_rows
 EXECUTE FUNCTION keyfall.log_written_entries();
-CREATE TRIGGER log_update AFTER UPDATE ON keyfall.entries REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
+CREATE OR REPLACE TRIGGER log_update AFTER UPDATE ON keyfall.entries REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
 EXECUTE FUNCTION keyfall.log_written_entries();
-CREATE TRIGGER log_delete AFTER DELETE ON keyfall.entries REFERENCING OLD TABLE AS old_rows
+CREATE OR REPLACE TRIGGER log_delete AFTER DELETE ON keyfall.entries REFERENCING OLD TABLE AS old_rows
 EXECUTE FUNCTION keyfall.log_deleted_entries();
-CREATE TRIGGER log_truncate BEFORE TRUNCATE ON keyfall.entries EXECUTE FUNCTION keyfall.delete_before_truncate();
+CREATE OR REPLACE TRIGGER log_truncate BEFORE TRUNCATE ON keyfall.entries EXECUTE FUNCTION keyfall.delete_before_truncate();
 
-CREATE TRIGGER before_write BEFORE INSERT OR UPDATE OR DELETE ON keyfall.namespaces EXECUTE FUNCTION keyfall.before_write();
-CREATE TRIGGER stamp BEFORE INSERT OR UPDATE ON keyfall.namespaces FOR EACH ROW EXECUTE FUNCTION keyfall.stamp_namespace();
-CREATE TRIGGER log AFTER INSERT OR UPDATE OR DELETE ON keyfall.namespaces FOR EACH ROW EXECUTE FUNCTION keyfall.log_namespace();
-CREATE TRIGGER log_truncate BEFORE TRUNCATE ON keyfall.namespaces EXECUTE FUNCTION keyfall.delete_before_truncate();
+CREATE OR REPLACE TRIGGER before_write BEFORE INSERT OR UPDATE OR DELETE ON keyfall.namespaces EXECUTE FUNCTION keyfall.before_write();
+CREATE OR REPLACE TRIGGER stamp BEFORE INSERT OR UPDATE ON keyfall.namespaces FOR EACH ROW EXECUTE FUNCTION keyfall.stamp_namespace();
+CREATE OR REPLACE TRIGGER log AFTER INSERT OR UPDATE OR DELETE ON keyfall.namespaces FOR EACH ROW EXECUTE FUNCTION keyfall.log_namespace();
+CREATE OR REPLACE TRIGGER log_truncate BEFORE TRUNCATE ON keyfall.namespaces EXECUTE FUNCTION keyfall.delete_before_truncate();
 
 -- Also under session_replication_role = replica, which bulk loaders set.
 ALTER TABLE keyfall.entries

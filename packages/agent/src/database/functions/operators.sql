@@ -1,6 +1,6 @@
 -- What people call from psql, or inside their own transactions. Both return the store's revision.
 
-CREATE FUNCTION keyfall.set(
+CREATE OR REPLACE FUNCTION keyfall.set(
   namespace text, key text, value json, pattern text DEFAULT '*', change_set text DEFAULT '', ttl_seconds float8 DEFAULT NULL
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 #variable_conflict use_variable
@@ -28,7 +28,7 @@ BEGIN
   RETURN (SELECT revision FROM keyfall.head WHERE singleton);
 END $$;
 
-CREATE FUNCTION keyfall.delete(namespace text, key text, pattern text DEFAULT '*', change_set text DEFAULT '')
+CREATE OR REPLACE FUNCTION keyfall.delete(namespace text, key text, pattern text DEFAULT '*', change_set text DEFAULT '')
 RETURNS bigint LANGUAGE plpgsql AS $$
 #variable_conflict use_variable
 DECLARE

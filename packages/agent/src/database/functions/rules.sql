@@ -1,16 +1,16 @@
 -- The rules that plain SQL must obey, so that every stored row can be compiled and found again.
 
-CREATE FUNCTION keyfall.show(name text) RETURNS text LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION keyfall.show(name text) RETURNS text LANGUAGE sql STABLE
 RETURN to_json(CASE WHEN length(name) > 80 THEN left(name, 80) || '…' ELSE name END)::text;
 
 -- JavaScript's toLowerCase(), which lower() is not. It is NULL for the two letters that have no one-to-one mapping.
-CREATE FUNCTION keyfall.fold_case(value text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION keyfall.fold_case(value text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
   WHEN octet_length(value) = length(value) THEN lower(value COLLATE "C") COLLATE "default"
   WHEN value !~ '[İΣ]' THEN translate(value, '@capitals@', '@small_letters@')
 END;
 
-CREATE FUNCTION keyfall.domain_value_problem(domain_name text, value jsonb, ignore_case boolean) RETURNS text
+CREATE OR REPLACE FUNCTION keyfall.domain_value_problem(domain_name text, value jsonb, ignore_case boolean) RETURNS text
 LANGUAGE sql STABLE
 RETURN 'The value of the domain ' || domain_name || CASE
   WHEN jsonb_typeof(value) <> 'string' OR value = '""' THEN ' must be a non-empty string.'
@@ -20,7 +20,7 @@ RETURN 'The value of the domain ' || domain_name || CASE
     THEN ' must be written in lower case, because the domain ignores case.'
 END;
 
-CREATE FUNCTION keyfall.json_problem(value json) RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
+CREATE OR REPLACE FUNCTION keyfall.json_problem(value json) RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
   outside_strings text := regexp_replace(replace(replace(value::text, E'\\\\', ''), E'\\"', ''), '"[^"]*"', '', 'g');
   brackets text := regexp_replace(outside_strings, '[^][{}]+', '', 'g');
@@ -43,7 +43,7 @@ BEGIN
   RETURN NULL;
 END $$;
 
-CREATE FUNCTION keyfall.entry_problem(key text, pattern jsonb, change_set text, value json, expires_at timestamptz)
+CREATE OR REPLACE FUNCTION keyfall.entry_problem(key text, pattern jsonb, change_set text, value json, expires_at timestamptz)
 RETURNS text LANGUAGE sql STABLE
 RETURN CASE
   WHEN octet_length(key) NOT BETWEEN 1 AND 2048 THEN 'A key must be 1 to 2,048 bytes long.'
@@ -57,11 +57,11 @@ RETURN CASE
   ELSE 'The value of ' || keyfall.show(key) || ' ' || keyfall.json_problem(value)
 END;
 
-CREATE FUNCTION keyfall.no_such_namespace(name text) RETURNS text LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION keyfall.no_such_namespace(name text) RETURNS text LANGUAGE sql STABLE
 RETURN 'There is no namespace ' || coalesce(keyfall.show(name), 'NULL') || '. Create it with: keyfall namespace create';
 
 -- Text such as de|*|google, as the object that keyfall.entries stores.
-CREATE FUNCTION keyfall.parse_pattern(namespace text, pattern text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+CREATE OR REPLACE FUNCTION keyfall.parse_pattern(namespace text, pattern text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
   domains jsonb := (SELECT n.domains FROM keyfall.namespaces n WHERE n.name = parse_pattern.namespace);
   slots text[];
@@ -100,7 +100,7 @@ BEGIN
   RETURN parsed;
 END $$;
 
-CREATE FUNCTION keyfall.domains_problem(domains jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
+CREATE OR REPLACE FUNCTION keyfall.domains_problem(domains jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
   each_domain jsonb;
   parents jsonb;
@@ -137,7 +137,7 @@ BEGIN
   RETURN CASE WHEN levels > 255 THEN 'The parents form a cycle, or the domains and their generations number over 255.' END;
 END $$;
 
-CREATE FUNCTION keyfall.are_schemas(schemas jsonb) RETURNS boolean LANGUAGE plpgsql IMMUTABLE AS $$
+CREATE OR REPLACE FUNCTION keyfall.are_schemas(schemas jsonb) RETURNS boolean LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
   RETURN (
     SELECT coalesce(bool_and(octet_length(key) BETWEEN 1 AND 2049 AND jsonb_typeof(value) = 'string' AND (value #>> '{}')::json IS NOT NULL), true)
@@ -147,7 +147,7 @@ EXCEPTION WHEN data_exception THEN
   RETURN false;
 END $$;
 
-CREATE FUNCTION keyfall.are_translations(translations jsonb) RETURNS boolean LANGUAGE sql IMMUTABLE
+CREATE OR REPLACE FUNCTION keyfall.are_translations(translations jsonb) RETURNS boolean LANGUAGE sql IMMUTABLE
 RETURN translations IS NULL OR coalesce(
   jsonb_typeof(translations) = 'object'
   AND translations - '{sourceLanguage,locales,syntaxes,pluralForms}'::text[] = '{}'

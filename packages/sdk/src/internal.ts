@@ -27,6 +27,7 @@ export {
 } from './model/errors.ts';
 export { CONTEXT_MARK, isGettextPlural, isRailsPlural, PLURAL_CATEGORIES } from './model/forms.ts';
 export { covers, EVERY_KEY, exactly, type Glob, parseGlob } from './model/glob.ts';
+export { parseInSteps } from './model/json-steps.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
 export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';

@@ -2,7 +2,7 @@ import { TestAgent } from '../../../../test/support/agent.ts';
 import { hasPostgres, startCluster } from '../../../../test/support/postgres.ts';
 import type { Fixture } from '../harness/suite.ts';
 import { conditions, type Workload } from '../workload/workload.ts';
-import { connectTo, NAMESPACE, type Store, withService, withSql } from './store.ts';
+import { connectTo, httpPortOf, NAMESPACE, type Store, withService, withSql } from './store.ts';
 
 export interface LoadedStore extends Store {
   entries: number;
@@ -76,7 +76,7 @@ export async function openStores<Name extends string>(
       const store = { url, socket: (await agent.start()).socket };
       shared[name] = {
         ...store,
-        port: Number(/"http":"[^"]+:(\d+)"/.exec(agent.log)?.[1]),
+        port: httpPortOf(agent),
         entries: await load(store, workloads[name]),
       };
       if (agents.length === 1) await check?.(shared[name]);

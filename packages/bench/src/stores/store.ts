@@ -59,6 +59,10 @@ export async function countEntries({ url }: Store): Promise<number> {
   return rows[0].count;
 }
 
+export function httpPortOf(agent: TestAgent): number {
+  return Number(/"http":"[^"]+:(\d+)"/.exec(agent.log)?.[1]);
+}
+
 /** The agent is not yet started, and has no disk cache. */
 export async function withNewAgent(url: string, work: (agent: TestAgent) => Promise<void>): Promise<void> {
   const agent = new TestAgent({ url });
@@ -70,7 +74,10 @@ export async function withNewAgent(url: string, work: (agent: TestAgent) => Prom
 }
 
 /** Lends an empty database on the same cluster as `beside`. */
-export function withNewDatabase(beside: Store, work: (url: string) => Promise<void>): Promise<void> {
+export function withNewDatabase(
+  beside: Pick<Store, 'url'>,
+  work: (url: string) => Promise<void>,
+): Promise<void> {
   const name = `scratch_${randomUUID().replaceAll('-', '')}`;
   return withSql(beside.url, async (sql) => {
     await sql.query(`CREATE DATABASE ${name}`);

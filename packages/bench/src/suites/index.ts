@@ -10,6 +10,7 @@ import { lookup } from './lookup.ts';
 import { operations } from './operations.ts';
 import { routes } from './routes.ts';
 import { shapes } from './shapes.ts';
+import { stalls } from './stalls.ts';
 import { system } from './system.ts';
 import { translate } from './translate.ts';
 import { types } from './types.ts';
@@ -25,6 +26,7 @@ export const suites: AnySuite[] = [
   commands,
   routes,
   load,
+  stalls,
   types,
   endurance,
 ];

@@ -1,31 +1,18 @@
 import { equal } from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { KeyValueResolver } from '@keyfall/sdk';
 import { collectGarbage } from '../harness/heap.ts';
+import { longestStallMs } from '../harness/stall.ts';
 import type { Case, Contender } from '../harness/suite.ts';
 import { RESYNC_CHANGES } from '../stores/sizes.ts';
 import { keyCountOf, type Stores } from '../stores/standard.ts';
 import { withService, withSql } from '../stores/store.ts';
 import { keyAt } from '../workload/standard.ts';
 
-/** The monitor sees a stall only between two of its own ticks. */
-const TICKS_MS = 20;
 const CHANGED_KEYS = keyCountOf({ entries: RESYNC_CHANGES });
 
 /** Nothing public tells a snapshot from a delta, and timing a delta here would mislead. */
 const replicaOf = (keyfall: KeyValueResolver) => new WeakRef(Reflect.get(keyfall, 'data').replica);
-
-async function longestStallMs(work: () => Promise<void>): Promise<number> {
-  const delays = monitorEventLoopDelay({ resolution: 1 });
-  delays.enable();
-  await sleep(TICKS_MS);
-  await work();
-  await sleep(TICKS_MS);
-  delays.disable();
-  return delays.max / 1e6;
-}
 
 function resyncing({ hook }: { hook: boolean }): Contender<Stores> {
   return (_seed, { large }) => ({

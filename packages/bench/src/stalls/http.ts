@@ -1,0 +1,3 @@
+import type { StallCase } from './cases.ts';
+
+export const httpStalls: StallCase[] = [];

@@ -28,7 +28,7 @@ const WORK_MS_PER_CHARACTER = 0.005;
 export interface WriteRequest {
   namespace: string;
   requestId: string;
-  /** In milliseconds since the epoch. No write begins after it. */
+  /** On the clock of `performance.now()`. No write begins after it. */
   deadline: number;
   actor: string;
   message?: string | undefined;
@@ -77,7 +77,7 @@ export class Committer {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
         () => job.isInFlight || this.giveUp(job),
-        Math.min(2 ** 31 - 1, request.deadline - Date.now()),
+        Math.min(2 ** 31 - 1, request.deadline - performance.now()),
       );
       const job: Job = { ...request, plan, resolve, reject, timer };
       this.queue.add(job);
@@ -100,7 +100,7 @@ export class Committer {
       await this.commit(group).catch((error: unknown) => this.recover(jobs, error));
       for (const job of jobs) {
         job.isInFlight = false;
-        if (this.queue.has(job) && job.deadline <= Date.now()) this.giveUp(job);
+        if (this.queue.has(job) && job.deadline <= performance.now()) this.giveUp(job);
       }
     }
     this.isRunning = false;
@@ -134,12 +134,12 @@ export class Committer {
   }
 
   private plan({ namespace, requestId, deadline, actor, message, plan }: Job): StoreWrite {
-    const { catalog, namespaces, clockSkewMs } = this.follower;
+    const { catalog, namespaces } = this.follower;
     const envelope = {
       namespace,
       namespaceRevision: catalog.get(namespace)?.revision,
       requestId,
-      deadline: deadline + clockSkewMs,
+      deadline: Math.floor(this.follower.now() + deadline - performance.now()),
       actor,
       message,
     };
@@ -155,14 +155,14 @@ export class Committer {
     const { follower } = this;
     const jobs = [...group.keys()];
     const writesJson = [...group.values()];
-    const timeLeft = (job: Job): number => job.deadline - Date.now();
+    const timeLeft = (job: Job): number => job.deadline - performance.now();
     // How much a bulk write touches is not known here, so it gets all of the time that its caller gave.
     const bulkMs = Math.max(0, ...jobs.filter((job) => job.isBulk).map(timeLeft));
     const { outcomes, head } = await commitWrites(this.database, {
       storeId: follower.storeId!,
       base: follower.position,
       writesJson,
-      lockTimeoutMs: Math.max(10, Math.min(LOCK_SPELL_MS, ...jobs.map(timeLeft))),
+      lockTimeoutMs: Math.ceil(Math.max(10, Math.min(LOCK_SPELL_MS, ...jobs.map(timeLeft)))),
       workMs: bulkMs + writesJson.reduce((sum, json) => sum + json.length * WORK_MS_PER_CHARACTER, 0),
     });
     this.failures = 0;

@@ -6,7 +6,7 @@ import type { HistoryPage, WriteResult } from '../protocol/messages.ts';
 export interface Backend {
   readonly data: LiveData;
   readonly status: StatusTracker;
-  /** Writes apply in the order of these calls. `deadline` is in milliseconds since the epoch. */
+  /** Writes apply in the order of these calls. `deadline` is on the clock of `performance.now()`. */
   write(writeJson: string, deadline: number): Promise<WriteResult>;
   sync(): Promise<void>;
   history(key: string, limit: number, before: string | undefined): Promise<HistoryPage>;

@@ -3,7 +3,7 @@ import type { Link } from '../protocol/link.ts';
 
 interface PendingCall {
   method: string;
-  paramsJson: string;
+  paramsJson(): string;
   timesSent: number;
   timer: NodeJS.Timeout;
   resolve(result: unknown): void;
@@ -19,9 +19,10 @@ export class CallQueue {
   private link: Link | undefined;
   private outage: KeyfallError | undefined;
 
-  call(method: string, paramsJson: string, deadline: number): Promise<unknown> {
+  /** `deadline` is on the monotonic clock. `paramsJson` is asked each time that the call is sent. */
+  call(method: string, paramsJson: () => string, deadline: number): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.timeOut(call), deadline - Date.now());
+      const timer = setTimeout(() => this.timeOut(call), deadline - performance.now());
       const call: PendingCall = { method, paramsJson, timesSent: 0, timer, resolve, reject };
       this.pending.add(call);
       if (this.link) this.send(call, this.link);
@@ -45,7 +46,7 @@ export class CallQueue {
 
   private send(call: PendingCall, link: Link): void {
     call.timesSent++;
-    link.call(call.method, call.paramsJson).then(
+    link.call(call.method, call.paramsJson()).then(
       (result) => this.settle(call).resolve(result),
       (error: KeyfallError) => {
         if (error === link.closedBy) return;

@@ -81,8 +81,11 @@ export class SocketBackend implements Backend {
   }
 
   write(writeJson: string, deadline: number): Promise<WriteResult> {
-    const envelope = `"namespace":"${this.settings.namespace}","requestId":"${randomUUID()}","deadline":${deadline - this.marginMs}`;
-    return this.calls.call('write', `{${envelope},"write":${writeJson}}`, deadline) as Promise<WriteResult>;
+    const envelope = `"namespace":"${this.settings.namespace}","requestId":"${randomUUID()}"`;
+    // The agent is told by the host's clock, which may have stepped by the time that the write is sent again.
+    const params = (): string =>
+      `{${envelope},"deadline":${Math.floor(Date.now() + deadline - this.marginMs - performance.now())},"write":${writeJson}}`;
+    return this.calls.call('write', params, deadline) as Promise<WriteResult>;
   }
 
   async sync(): Promise<void> {
@@ -111,8 +114,10 @@ export class SocketBackend implements Backend {
     method: Name,
     params: Methods[Name]['params'],
   ): Promise<Methods[Name]['result']> {
-    const deadline = Date.now() + this.settings.timeoutMs;
-    return this.calls.call(method, JSON.stringify(params), deadline) as Promise<Methods[Name]['result']>;
+    const deadline = performance.now() + this.settings.timeoutMs;
+    return this.calls.call(method, () => JSON.stringify(params), deadline) as Promise<
+      Methods[Name]['result']
+    >;
   }
 
   private open(): void {

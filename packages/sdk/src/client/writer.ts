@@ -52,7 +52,7 @@ export class Writer {
     this.checkOpen();
     const checked = checkWrite(write, this.backend.data.replica.domains);
     const json = serialize(write, checked);
-    const calledAt = Date.now();
+    const calledAt = performance.now();
     const extraMs = bulkTimeMs(entriesTouchedBy(checked, this.backend.data.replica));
     return this.order.inTurn(() => this.send(json, calledAt, extraMs));
   }
@@ -78,7 +78,7 @@ export class Writer {
       pattern: toPattern(address.slots),
       keepExpiry: true,
     } as const;
-    const calledAt = Date.now();
+    const calledAt = performance.now();
 
     return this.order.alone(async () => {
       for (let tries = 1; ; tries++) {
@@ -86,13 +86,13 @@ export class Writer {
         const isOvertaken =
           current?.changeSet &&
           current.basedOn !== storedAt(data.replica, { key, slots: address.slots })?.revision;
-        const startedAt = Date.now();
+        const startedAt = performance.now();
         const value = await this.within(change(current && JSON.parse(current.json)), key);
         const condition = current ? { ifVersion: versionAt(current) } : { ifAbsent: true };
         const write: Write = { op: 'batch', operations: [{ ...fixed, value, ...condition }] };
         try {
           const json = serialize(write, checkWrite(write, data.replica.domains));
-          return await this.send(json, calledAt, Date.now() - startedAt);
+          return await this.send(json, calledAt, performance.now() - startedAt);
         } catch (error) {
           if (!isConflict(error) || isOvertaken || tries === MAX_UPDATE_TRIES) throw error;
         }
@@ -131,10 +131,10 @@ export class Writer {
     const allowedMs = this.timeoutMs + extraMs + Math.floor((json.length / 2 ** 20) * EXTRA_MS_PER_MIB);
     try {
       const result = await this.backend.write(json, Math.max(calledAt, this.answeredAt) + allowedMs);
-      this.answeredAt = Date.now();
+      this.answeredAt = performance.now();
       return result;
     } catch (error) {
-      if (isConflict(error)) this.answeredAt = Date.now();
+      if (isConflict(error)) this.answeredAt = performance.now();
       throw error;
     }
   }

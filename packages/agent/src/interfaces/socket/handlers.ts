@@ -86,7 +86,8 @@ const envelope = {
     .number()
     .min(0)
     .refine((deadline) => deadline <= Date.now() + MAX_DEADLINE_MS, 'It may be at most a week away')
-    .transform(Math.floor),
+    // From here on it is on the monotonic clock, which no step of the host's clock moves.
+    .transform((deadline) => performance.now() + deadline - Date.now()),
   message,
 };
 const upload = { namespace, domains: z.unknown(), uploadId: z.guid() };
@@ -145,7 +146,7 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
           const request = {
             namespace: reader.namespace,
             requestId: randomUUID(),
-            deadline: Date.now() + DEFAULT_TIMEOUT_MS,
+            deadline: performance.now() + DEFAULT_TIMEOUT_MS,
           };
           await createNamespace(caller.services, requestOf(caller, request), create, 'keep');
         }

@@ -32,7 +32,7 @@ export function requestOf(request: NamespaceRequest, entries = 0, message?: stri
   return {
     namespace: checkNamespace(params.namespace),
     requestId: key ? hash('sha256', JSON.stringify(asked)).slice(0, 32) : randomUUID(),
-    deadline: Date.now() + DEFAULT_TIMEOUT_MS + bulkTimeMs(entries),
+    deadline: performance.now() + DEFAULT_TIMEOUT_MS + bulkTimeMs(entries),
     actor: grant!.name,
     message: checkNote('The message', message) || undefined,
   };

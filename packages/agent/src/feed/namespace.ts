@@ -41,6 +41,8 @@ export class Namespace {
   state: number = ++lastState;
   /** When an entry last expired whose row may still need deleting, or 0. */
   expiredAt = 0;
+  /** The latest expiry time of any entry that this copy has dropped by its own clock, or 0. */
+  expiredThrough = 0;
   private shared: { revision: number; snapshot: Uint8Array[]; deltas: Buffer[] } | undefined;
 
   constructor(name: string, origin: string, position: Position, replica: Replica) {
@@ -71,6 +73,7 @@ export class Namespace {
       entry !== 0 && replica.records.expiryOf(entry) <= now;
       entry = replica.nextToExpire()
     ) {
+      this.expiredThrough = Math.max(this.expiredThrough, replica.records.expiryOf(entry));
       replica.apply(replica.addressOf(entry), this.position);
       this.state = ++lastState;
       this.expiredAt = now;

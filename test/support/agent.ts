@@ -71,6 +71,7 @@ export interface AgentOptions {
   dataDir?: string;
   args?: string[];
   nodeArgs?: string[];
+  env?: Record<string, string>;
 }
 
 /** An agent process that can be stopped and started again over the same data directory and socket. */
@@ -95,7 +96,7 @@ export class TestAgent {
   /** Starts it without waiting. */
   launch() {
     const { url, args = [], nodeArgs = [] } = this.options;
-    const env = { ...this.env, ...(url && { KEYFALL_DATABASE_URL: url }) };
+    const env = { ...this.env, ...this.options.env, ...(url && { KEYFALL_DATABASE_URL: url }) };
     this.process = startNode([...nodeArgs, CLI, 'agent', ...args], { env });
     return this.process;
   }

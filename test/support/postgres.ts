@@ -105,6 +105,8 @@ export interface ClusterOptions {
   settings?: Record<string, string | number>;
   /** Makes the cluster a streaming standby of another. Promote it with `SELECT pg_promote()`. */
   standbyOf?: Cluster;
+  /** More variables for the server. */
+  env?: Record<string, string>;
 }
 
 export interface Cluster {
@@ -142,7 +144,11 @@ function startJanitor(root: string, user: object): () => Promise<void> {
 }
 
 /** Starts a throwaway cluster on a free loopback port. */
-export async function startCluster({ settings, standbyOf }: ClusterOptions = {}): Promise<Cluster> {
+export async function startCluster({
+  settings,
+  standbyOf,
+  env: serverEnv,
+}: ClusterOptions = {}): Promise<Cluster> {
   if (!binDir) throw new Error('Postgres is not installed. Skip this test unless hasPostgres is true.');
   const user = serverUser();
   // Root's own TMPDIR may be closed to the server's user.
@@ -160,7 +166,7 @@ export async function startCluster({ settings, standbyOf }: ClusterOptions = {})
     url: (database = 'postgres') => `postgres://postgres:${password}@127.0.0.1:${port}/${database}`,
     createDatabase: () => createDatabaseBeside(cluster.url()),
     async run(program, args) {
-      const env = { ...environment, LC_ALL: 'C' };
+      const env = { ...environment, ...(args[0] === 'start' && serverEnv), LC_ALL: 'C' };
       return (await execute(join(binDir, program), args, { ...user, cwd: root, env })).stdout;
     },
     async start() {

@@ -1,31 +1,18 @@
-import { quote } from '../model/checks.ts';
 import { indexOfDomain } from '../model/domains.ts';
 import type { Entry } from '../model/entries.ts';
 import type { Json } from '../model/values.ts';
 import { entryOrNothing, type Replica } from '../replica/replica.ts';
-import {
-  CHANGE_SET_LANE,
-  type EntryIndex,
-  LANE_BITS,
-  LANE_MASK,
-  NO_ENTRY,
-  type Query,
-} from '../trie/layout.ts';
+import { CHANGE_SET_LANE, type EntryIndex, NO_ENTRY } from '../trie/layout.ts';
 import type { Context } from './context.ts';
-import { compareWithinKey } from './fetch.ts';
+import { sortWithinKey } from './fetch.ts';
+import { type GivenValues, Judge, type LossReason, type Verdict } from './judge.ts';
 import { keyIdOf, resolve } from './lookup.ts';
-import { type Candidate, decidingLane, samePattern, secondTry, toCandidate } from './ranking.ts';
+import { secondTry, toCandidate } from './ranking.ts';
 import { captureContext } from './view.ts';
 
-export type LossReason = 'replaced' | 'tied' | 'outranked' | 'ignored' | 'inactive' | 'mismatch';
+export type { LossReason };
 
-export interface Loser<Value = Json> extends Entry<Value> {
-  reason: LossReason;
-  /** The domain that decided, where one did. */
-  domain?: string;
-  /** The reason as a sentence. */
-  message: string;
-}
+export interface Loser<Value = Json> extends Entry<Value>, Verdict {}
 
 export interface Explanation<Value = Json> {
   key: string;
@@ -39,9 +26,25 @@ export interface Explanation<Value = Json> {
   unknownDomains: string[];
 }
 
-type Verdict = Pick<Loser, 'reason' | 'domain' | 'message'>;
+/** An explanation that names its entries by index, and so holds only until the replica changes. */
+export interface Ruling extends Omit<Explanation, 'winner' | 'losers'> {
+  winner: EntryIndex;
+  losers: { entry: EntryIndex; verdict: Verdict }[];
+  /** Those beyond the limit included. */
+  loserCount: number;
+}
 
-const NEAREST_FIRST: LossReason[] = ['replaced', 'tied', 'outranked', 'ignored', 'inactive', 'mismatch'];
+/** How to stop short of a wide key's every entry. */
+export interface LoserLimit {
+  count: number;
+  /** The key's entries in the order of `fetch`. It is read only as far as is needed. */
+  inListOrder(): Iterable<EntryIndex>;
+}
+
+/** The reasons of entries whose patterns fit the resolver, the nearest first. All others are mismatches. */
+const NEAR_REASONS: LossReason[] = ['replaced', 'tied', 'outranked', 'ignored', 'inactive'];
+/** Sorting this many takes a few milliseconds. */
+const MAX_SORTED = 2000;
 
 export function explain(
   replica: Replica,
@@ -49,6 +52,21 @@ export function explain(
   resolver: unknown,
   changeSets?: readonly string[],
 ): Explanation {
+  const { loserCount: _loserCount, ...ruling } = ruleOn(replica, key, resolver, changeSets);
+  return {
+    ...ruling,
+    winner: entryOrNothing(replica, ruling.winner, key),
+    losers: ruling.losers.map(({ entry, verdict }) => ({ ...replica.publicEntry(entry, key), ...verdict })),
+  };
+}
+
+export function ruleOn(
+  replica: Replica,
+  key: string,
+  resolver: unknown,
+  changeSets?: readonly string[],
+  limit?: LoserLimit,
+): Ruling {
   const read = captureContext(replica, resolver, changeSets && { changeSets });
   const query = read.bind(replica);
   const keyId = keyIdOf(replica, key);
@@ -58,27 +76,44 @@ export function explain(
     winner === NO_ENTRY ? secondTry(replica, keyId, query).best : toCandidate(replica, winner, query);
   const judge = new Judge(replica, query, context, leader);
 
-  const losers = replica
-    .entriesOf(keyId)
-    .filter((entry) => entry !== winner)
-    .map((entry) => ({ ...replica.publicEntry(entry, key), ...judge.verdictOn(entry) }))
-    .sort(
-      (a, b) => NEAREST_FIRST.indexOf(a.reason) - NEAREST_FIRST.indexOf(b.reason) || compareWithinKey(a, b),
-    );
+  const near = new Map(NEAR_REASONS.map((reason) => [reason, [] as EntryIndex[]]));
+  const fitting = replica.entriesOf(keyId, (lane) =>
+    lane === CHANGE_SET_LANE || replica.paths.isLaneOf(lane, query.ignored) ? 'all' : [query.lanes[lane]!],
+  );
+  for (const entry of fitting) if (entry !== winner) near.get(judge.verdictOn(entry).reason)!.push(entry);
+
+  const entryCount = replica.rootOf(keyId) === 0 ? 0 : replica.keys.referencesTo(keyId);
+  const losers: Ruling['losers'] = [];
+  for (const reason of [...NEAR_REASONS, 'mismatch'] as const) {
+    const known = near.get(reason);
+    const size = known?.length ?? entryCount - fitting.length;
+    const end = Math.min(losers.length + size, limit?.count ?? Number.POSITIVE_INFINITY);
+    if (losers.length === end) continue;
+    const candidates =
+      limit && (known ? size : entryCount) > MAX_SORTED
+        ? limit.inListOrder()
+        : sortWithinKey(replica, key, known ?? replica.entriesOf(keyId));
+    for (const entry of candidates) {
+      const verdict = entry === winner ? undefined : judge.verdictOn(entry);
+      if (verdict?.reason === reason && losers.push({ entry, verdict }) === end) break;
+    }
+  }
+
   const names =
     typeof resolver === 'object' && !('getDomainValue' in resolver!) ? Object.keys(resolver!) : [];
   return {
     key,
     context,
     changeSets: [...new Set(read.changeSets)].sort(),
-    winner: entryOrNothing(replica, winner, key),
+    winner,
     losers,
+    loserCount: entryCount - Number(winner !== NO_ENTRY),
     unknownDomains: names.filter((name) => indexOfDomain(replica.domains, name) < 0),
   };
 }
 
-function describeContext({ domains, values, ignored }: Context): Explanation['context'] {
-  const context: Explanation['context'] = {};
+function describeContext({ domains, values, ignored }: Context): GivenValues {
+  const context: GivenValues = {};
   for (const [index, { name }] of domains.entries()) {
     const value = values[index];
     if (ignored & (1 << index)) context[name] = null;
@@ -86,99 +121,4 @@ function describeContext({ domains, values, ignored }: Context): Explanation['co
       context[name] = String(value);
   }
   return context;
-}
-
-/** Says why an entry is not the answer. */
-class Judge {
-  private readonly replica: Replica;
-  private readonly query: Query;
-  private readonly context: Explanation['context'];
-  /** The winner or, after a tie, one of the tied. */
-  private readonly leader: Candidate | undefined;
-
-  constructor(
-    replica: Replica,
-    query: Query,
-    context: Explanation['context'],
-    leader: Candidate | undefined,
-  ) {
-    this.replica = replica;
-    this.query = query;
-    this.context = context;
-    this.leader = leader;
-  }
-
-  verdictOn(entry: EntryIndex): Verdict {
-    const path = this.replica.records.pathOf(entry);
-    const failed = path.find((test) => !this.passes(test));
-    if (failed !== undefined) return this.failure(failed);
-
-    const candidate = toCandidate(this.replica, entry, this.query);
-    const ignored = candidate.tests.find((test) => this.isIgnored(test));
-    const leader = this.leader;
-    if (ignored !== undefined) {
-      const domain = this.domainOf(ignored);
-      if (ignored === candidate.tests[0] || !leader) {
-        return {
-          reason: 'ignored',
-          domain,
-          message: `its rightmost value is for ${domain}, which is ignored`,
-        };
-      }
-      if (!leader.tests.some((test) => this.isIgnored(test))) {
-        return {
-          reason: 'ignored',
-          domain,
-          message: `it needs a ${domain}, and another entry matches without one`,
-        };
-      }
-    }
-    return this.comparison(candidate, leader!);
-  }
-
-  private failure(test: number): Verdict {
-    const { domain, values } = this.replica.paths.dictionaryOf(test);
-    const wanted = quote(values.textOf(test >> LANE_BITS));
-    if ((test & LANE_MASK) === CHANGE_SET_LANE) {
-      return { reason: 'inactive', message: `the change set ${wanted} is not active` };
-    }
-    const given = Object.hasOwn(this.context, domain.name) ? quote(this.context[domain.name]!) : 'not given';
-    return {
-      reason: 'mismatch',
-      domain: domain.name,
-      message: `it is for ${domain.name} ${wanted}, and that is ${given}`,
-    };
-  }
-
-  private comparison(candidate: Candidate, leader: Candidate): Verdict {
-    const lane = decidingLane(candidate, leader);
-    if (lane !== undefined) {
-      const domain = this.domainOf(lane);
-      const isAncestor = candidate.rank.some((own) => this.domainOf(own) === domain);
-      const message = `a better match has ${isAncestor ? `a nearer ${domain}` : `a ${domain}, where this has *`}`;
-      return { reason: 'outranked', domain, message };
-    }
-    if (candidate.entry !== leader.entry && samePattern(candidate, leader)) {
-      const { changeSet } = this.replica.addressOf(leader.entry);
-      return { reason: 'replaced', message: `the change set ${quote(changeSet!)} replaces it` };
-    }
-    return {
-      reason: 'tied',
-      message: 'another pattern differs only in ignored domains, so neither is picked',
-    };
-  }
-
-  private passes(test: number): boolean {
-    const lane = test & LANE_MASK;
-    if (lane === CHANGE_SET_LANE) return this.query.changeSetTests.includes(test);
-    return this.query.lanes[lane] === test || this.isIgnored(test);
-  }
-
-  private isIgnored(test: number): boolean {
-    return this.replica.paths.isLaneOf(test & LANE_MASK, this.query.ignored);
-  }
-
-  private domainOf(testOrLane: number): string {
-    return this.replica.paths.dictionaryOf(testOrLane).domain.name;
-  }
 }

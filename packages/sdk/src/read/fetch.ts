@@ -1,5 +1,6 @@
 import type { Entry } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
+import { formatPattern } from '../model/patterns.ts';
 import type { Replica } from '../replica/replica.ts';
 import type { EntryIndex } from '../trie/layout.ts';
 import { Context } from './context.ts';
@@ -22,7 +23,21 @@ export function inListOrder(replica: Replica, key: string, entries: EntryIndex[]
   return entries.map((entry) => replica.publicEntry(entry, key)).sort(compareWithinKey);
 }
 
-export function compareWithinKey(a: Entry, b: Entry): number {
+/** The same order, for a caller that needs no values. */
+export function sortWithinKey(replica: Replica, key: string, entries: EntryIndex[]): EntryIndex[] {
+  if (entries.length < 2) return entries;
+  return entries
+    .map((entry) => {
+      const { slots, changeSet } = replica.addressOf(entry, key);
+      return { entry, pattern: formatPattern(slots, replica.domains), changeSet };
+    })
+    .sort(compareWithinKey)
+    .map(({ entry }) => entry);
+}
+
+type Place = { pattern: string; changeSet?: string | undefined };
+
+export function compareWithinKey(a: Place, b: Place): number {
   if (a.pattern !== b.pattern) return a.pattern < b.pattern ? -1 : 1;
   return (a.changeSet ?? '') < (b.changeSet ?? '') ? -1 : 1;
 }

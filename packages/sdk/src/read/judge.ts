@@ -1,0 +1,107 @@
+import { quote } from '../model/checks.ts';
+import type { Replica } from '../replica/replica.ts';
+import { CHANGE_SET_LANE, type EntryIndex, LANE_BITS, LANE_MASK, type Query } from '../trie/layout.ts';
+import { type Candidate, decidingLane, samePattern, toCandidate } from './ranking.ts';
+
+export type LossReason = 'replaced' | 'tied' | 'outranked' | 'ignored' | 'inactive' | 'mismatch';
+
+export interface Verdict {
+  reason: LossReason;
+  /** The domain that decided, where one did. */
+  domain?: string;
+  /** The reason as a sentence. */
+  message: string;
+}
+
+/** A resolver's values: `null` for an ignored domain, and nothing for one that is not given. */
+export type GivenValues = Record<string, string | null>;
+
+/** Says why an entry is not the answer. */
+export class Judge {
+  private readonly replica: Replica;
+  private readonly query: Query;
+  private readonly context: GivenValues;
+  /** The winner or, after a tie, one of the tied. */
+  private readonly leader: Candidate | undefined;
+
+  constructor(replica: Replica, query: Query, context: GivenValues, leader: Candidate | undefined) {
+    this.replica = replica;
+    this.query = query;
+    this.context = context;
+    this.leader = leader;
+  }
+
+  verdictOn(entry: EntryIndex): Verdict {
+    const path = this.replica.records.pathOf(entry);
+    const failed = path.find((test) => !this.passes(test));
+    if (failed !== undefined) return this.failure(failed);
+
+    const candidate = toCandidate(this.replica, entry, this.query);
+    const ignored = candidate.tests.find((test) => this.isIgnored(test));
+    const leader = this.leader;
+    if (ignored !== undefined) {
+      const domain = this.domainOf(ignored);
+      if (ignored === candidate.tests[0] || !leader) {
+        return {
+          reason: 'ignored',
+          domain,
+          message: `its rightmost value is for ${domain}, which is ignored`,
+        };
+      }
+      if (!leader.tests.some((test) => this.isIgnored(test))) {
+        return {
+          reason: 'ignored',
+          domain,
+          message: `it needs a ${domain}, and another entry matches without one`,
+        };
+      }
+    }
+    return this.comparison(candidate, leader!);
+  }
+
+  private failure(test: number): Verdict {
+    const { domain, values } = this.replica.paths.dictionaryOf(test);
+    const wanted = quote(values.textOf(test >> LANE_BITS));
+    if ((test & LANE_MASK) === CHANGE_SET_LANE) {
+      return { reason: 'inactive', message: `the change set ${wanted} is not active` };
+    }
+    const given = Object.hasOwn(this.context, domain.name) ? quote(this.context[domain.name]!) : 'not given';
+    return {
+      reason: 'mismatch',
+      domain: domain.name,
+      message: `it is for ${domain.name} ${wanted}, and that is ${given}`,
+    };
+  }
+
+  private comparison(candidate: Candidate, leader: Candidate): Verdict {
+    const lane = decidingLane(candidate, leader);
+    if (lane !== undefined) {
+      const domain = this.domainOf(lane);
+      const isAncestor = candidate.rank.some((own) => this.domainOf(own) === domain);
+      const message = `a better match has ${isAncestor ? `a nearer ${domain}` : `a ${domain}, where this has *`}`;
+      return { reason: 'outranked', domain, message };
+    }
+    if (candidate.entry !== leader.entry && samePattern(candidate, leader)) {
+      const { changeSet } = this.replica.addressOf(leader.entry);
+      return { reason: 'replaced', message: `the change set ${quote(changeSet!)} replaces it` };
+    }
+    return {
+      reason: 'tied',
+      message: 'another pattern differs only in ignored domains, so neither is picked',
+    };
+  }
+
+  private passes(test: number): boolean {
+    const lane = test & LANE_MASK;
+    if (lane === CHANGE_SET_LANE) return this.query.changeSetTests.includes(test);
+    return this.query.lanes[lane] === test || this.isIgnored(test);
+  }
+
+  private isIgnored(test: number): boolean {
+    return this.replica.paths.isLaneOf(test & LANE_MASK, this.query.ignored);
+  }
+
+  private domainOf(testOrLane: number): string {
+    return this.replica.paths.dictionaryOf(testOrLane).domain.name;
+  }
+}

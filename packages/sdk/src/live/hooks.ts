@@ -1,8 +1,9 @@
 import { checkOptions, kindOf } from '../model/checks.ts';
 import type { Entry } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
-import { covers, type Glob, parseGlob } from '../model/glob.ts';
+import { type Glob, parseGlob } from '../model/glob.ts';
 import type { Json } from '../model/values.ts';
+import { GlobIndex, type Group } from './glob-index.ts';
 
 /** An updated entry as it is now, or a deleted one as it last was, with the value it had before. */
 export interface ChangedEntry extends Entry {
@@ -34,20 +35,24 @@ const CALLBACKS = ['onDelete', 'onCreate', 'onUpdate'] as const;
 type Callback = (typeof CALLBACKS)[number];
 
 interface Registration {
-  glob: Glob;
   hook: Hook;
+  /** Hooks fire in the order in which they were registered. */
+  order: number;
+  isActive: boolean;
 }
 
 export class Hooks {
-  private readonly registrations = new Set<Registration>();
+  private readonly index = new GlobIndex<Registration>();
   private readonly report: ErrorListener;
+  private registeredCount = 0;
 
   constructor(report: ErrorListener) {
     this.report = report;
   }
 
-  get globs(): Glob[] {
-    return [...this.registrations].map(({ glob }) => glob);
+  /** Covers each watched key once. A glob stays the same object for as long as a hook has it. */
+  get globs(): readonly Glob[] {
+    return this.index.cover;
   }
 
   register(hook: Hook): () => void {
@@ -58,32 +63,50 @@ export class Hooks {
       throw new KeyfallError('INVALID_ARGUMENT', `${wrong} must be a function, not ${kindOf(given[wrong])}.`);
     if (callbacks.length === 0)
       throw new KeyfallError('INVALID_ARGUMENT', 'A hook needs onCreate, onUpdate or onDelete.');
-    const registration = { glob: parseGlob(given.path), hook: { ...hook } };
-    this.registrations.add(registration);
-    return () => void this.registrations.delete(registration);
+    const glob = parseGlob(given.path);
+    const registration = { hook: { ...hook }, order: this.registeredCount++, isActive: true };
+    this.index.add(glob, registration);
+    return () => {
+      if (registration.isActive) this.index.delete(glob, registration);
+      registration.isActive = false;
+    };
   }
 
   watches(key: string): boolean {
-    for (const { glob } of this.registrations) if (covers(glob, key)) return true;
-    return false;
+    return this.index.some(key, () => true);
   }
 
+  /** The cost follows the transitions and the hooks that they concern (`stalls` benchmarks). */
   fire(transitions: readonly Transition[], revision: number): void {
     if (transitions.length === 0) return;
-    for (const registration of [...this.registrations]) {
-      const { glob, hook } = registration;
-      const lists: Record<Callback, Entry[]> = { onCreate: [], onUpdate: [], onDelete: [] };
-      for (const { before, after } of transitions) {
-        const entry = (after ?? before)!;
-        const callback = before ? (after ? 'onUpdate' : 'onDelete') : 'onCreate';
-        if (hook[callback] && covers(glob, entry.key))
-          lists[callback].push(Object.assign({}, entry, before && { previous: before.value }));
-      }
-      for (const callback of CALLBACKS) {
-        if (lists[callback].length === 0 || !this.registrations.has(registration)) continue;
-        const run = (): unknown => hook[callback]!(lists[callback] as ChangedEntry[], { revision });
-        runGuarded(`The ${callback} hook for ${hook.path}`, run, this.report);
-      }
+    const byGroup = new Map<Group<Registration>, Transition[]>();
+    for (const transition of transitions) {
+      this.index.some((transition.after ?? transition.before)!.key, (group) => {
+        const covered = byGroup.get(group);
+        if (covered) covered.push(transition);
+        else byGroup.set(group, [transition]);
+        return false;
+      });
+    }
+    const due: { registration: Registration; covered: Transition[] }[] = [];
+    for (const [{ items }, covered] of byGroup)
+      for (const registration of items) due.push({ registration, covered });
+    due.sort((a, b) => a.registration.order - b.registration.order);
+    for (const { registration, covered } of due) this.call(registration, covered, revision);
+  }
+
+  private call(registration: Registration, transitions: readonly Transition[], revision: number): void {
+    const { hook } = registration;
+    const lists: Record<Callback, Entry[]> = { onCreate: [], onUpdate: [], onDelete: [] };
+    for (const { before, after } of transitions) {
+      const callback = before ? (after ? 'onUpdate' : 'onDelete') : 'onCreate';
+      if (hook[callback])
+        lists[callback].push(Object.assign({}, after ?? before, before && { previous: before.value }));
+    }
+    for (const callback of CALLBACKS) {
+      if (lists[callback].length === 0 || !registration.isActive) continue;
+      const run = (): unknown => hook[callback]!(lists[callback] as ChangedEntry[], { revision });
+      runGuarded(`The ${callback} hook for ${hook.path}`, run, this.report);
     }
   }
 }

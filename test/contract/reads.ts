@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { KeyfallError, MapBackedDomainResolver } from '@keyfall/sdk';
+import { createRequire } from 'node:module';
+import { IGNORE, KeyfallError, MapBackedDomainResolver } from '@keyfall/sdk';
+import { createTranslator } from '@keyfall/sdk/i18n';
 import { describe, expect, test } from 'vitest';
 
 export const DOMAINS = [{ name: 'language', ignoreCase: true }, 'country', 'partner'];
@@ -133,6 +135,52 @@ export function describeReads(open) {
       await store.delete('k', { pattern: 'a' });
       await store.set('k', 'for b', { pattern: 'b' });
       expect([a.get('k'), b.get('k')]).toEqual([undefined, 'for b']);
+    });
+  });
+
+  describe('a domain without a value', () => {
+    const domains = ['tenant', 'plan'];
+    const entries = [{ key: 'k', pattern: 'acme|pro', value: 'for acme' }];
+    const resolversWith = (tenant) => [
+      { tenant, plan: 'pro' },
+      Object.assign(Object.create(null), { tenant, plan: 'pro' }),
+      { getDomainValue: (name) => (name === 'plan' ? 'pro' : tenant) },
+      new MapBackedDomainResolver().set('tenant', tenant).set('plan', 'pro'),
+    ];
+    const answers = (store, resolver) => [
+      store.get('k', resolver),
+      store.getEntry('k', resolver)?.value,
+      store.view(resolver).get('k'),
+      store.view(resolver).all().get('k'),
+      store.explain('k', resolver).winner?.value,
+      store.fetch('*', resolver)[0]?.value,
+    ];
+
+    test("null is not given, so a request without a header gets no tenant's value", async () => {
+      const store = await open({ domains, entries });
+      for (const resolver of resolversWith(new Headers().get('tenant'))) {
+        expect(answers(store, resolver)).toEqual(Array(6).fill(undefined));
+        expect(store.explain('k', resolver).context).toEqual({ plan: 'pro' });
+      }
+    });
+
+    test('IGNORE ignores it, from either module format', async () => {
+      const store = await open({ domains, entries });
+      const required = createRequire(import.meta.url)('@keyfall/sdk');
+      expect(required.KeyfallError).not.toBe(KeyfallError);
+      for (const resolver of [IGNORE, required.IGNORE].flatMap(resolversWith)) {
+        expect(answers(store, resolver)).toEqual(Array(6).fill('for acme'));
+        expect(store.explain('k', resolver).context).toEqual({ tenant: null, plan: 'pro' });
+        expect(store.get('k', { plan: 'pro' })).toBeUndefined();
+      }
+    });
+
+    test('a translator tells an ignored domain from one that is not given', async () => {
+      const store = await open({ domains: ['language', ...domains] });
+      await store.set('k', 'for acme', { pattern: 'en|acme|pro' });
+      const translator = createTranslator(store, { onError() {} });
+      const texts = [null, IGNORE, null].map((tenant) => translator.for('en', { tenant, plan: 'pro' })('k'));
+      expect(texts).toEqual(['k', 'for acme', 'k']);
     });
   });
 

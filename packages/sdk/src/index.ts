@@ -14,6 +14,7 @@ export type { HistoryRecord } from './protocol/messages.ts';
 export {
   type DomainResolver,
   type DomainValue,
+  IGNORE,
   MapBackedDomainResolver,
   type Resolver,
 } from './read/domain-resolver.ts';

@@ -67,7 +67,8 @@ export class Fallbacks {
     const best = resolve(this.replica, keyId, query);
     if (best === NO_ENTRY) return;
     yield this.describe(best, stepWithCountry);
-    for (const entry of matchingEntries(this.replica, keyId, query, 0)) {
+    // An ignored domain stays closed here, or a broken text would be replaced by that of just any partner.
+    for (const entry of matchingEntries(this.replica, keyId, query, Number.POSITIVE_INFINITY)) {
       if (entry !== best) yield this.describe(entry, stepWithCountry);
     }
   }

@@ -88,7 +88,7 @@ export class Translator {
     const negotiation = withRegion(this.negotiator.negotiate(header), context);
     // Values that no pattern has all bind alike, so a user id does not make a bundle for each user.
     const { lanes, changeSetNames } = context.bind(replica);
-    const id = `${negotiation.id} ${lanes.join()} ${changeSetNames.join('\0')}`;
+    const id = `${negotiation.id} ${lanes.join()} ${context.ignored} ${changeSetNames.join('\0')}`;
     let bundle = this.bundles.get(id);
     if (!bundle) {
       bundle = new Bundle(this.shared, negotiation, context);

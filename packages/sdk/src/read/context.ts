@@ -1,7 +1,13 @@
 import type { Domain } from '../model/domains.ts';
 import type { Replica } from '../replica/replica.ts';
 import { MARK_WORDS, Query } from '../trie/layout.ts';
-import { checkResolver, type DomainResolver, NO_CHANGE_SETS, toChangeSetNames } from './domain-resolver.ts';
+import {
+  checkResolver,
+  type DomainResolver,
+  isIgnore,
+  NO_CHANGE_SETS,
+  toChangeSetNames,
+} from './domain-resolver.ts';
 
 const NOTHING_GIVEN = Object.freeze(Object.create(null));
 
@@ -24,8 +30,13 @@ export class Context {
     if (typeof source?.getDomainValue === 'function') return this.ask(resolver as DomainResolver);
     if (source?.constructor !== Object) checkResolver(resolver);
     const { domains, values } = this;
-    for (let index = 0; index < domains.length; index++) values[index] = source[domains[index]!.name];
-    this.ignored = 0;
+    let ignored = 0;
+    for (let index = 0; index < domains.length; index++) {
+      const value = source[domains[index]!.name];
+      if (isIgnore(value)) ignored |= 1 << index;
+      values[index] = value;
+    }
+    this.ignored = ignored;
     this.changeSets = NO_CHANGE_SETS;
     return this;
   }
@@ -48,12 +59,15 @@ export class Context {
     return query;
   }
 
-  /** A copy for these domains, with some values replaced and none ignored. */
+  /** A copy for these domains, with some values replaced. Those domains are no longer ignored. */
   withValues(domains: readonly Domain[], replaced: Readonly<Record<string, unknown>>): Context {
-    const copy = Object.assign(new Context(this.domains), this, { ignored: 0 });
+    const copy = Object.assign(new Context(this.domains), this);
     copy.realign(domains);
-    for (const [index, { name }] of domains.entries())
-      if (Object.hasOwn(replaced, name)) copy.values[index] = replaced[name];
+    for (const [index, { name }] of domains.entries()) {
+      if (!Object.hasOwn(replaced, name)) continue;
+      copy.values[index] = replaced[name];
+      copy.ignored &= ~(1 << index);
+    }
     return copy;
   }
 
@@ -73,7 +87,7 @@ export class Context {
     let ignored = 0;
     for (let index = 0; index < domains.length; index++) {
       const value = resolver.getDomainValue(domains[index]!.name);
-      if (value === null) ignored |= 1 << index;
+      if (isIgnore(value)) ignored |= 1 << index;
       values[index] = value;
     }
     this.ignored = ignored;

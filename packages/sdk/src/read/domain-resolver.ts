@@ -3,31 +3,40 @@ import type { Domain } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { checkSlotCount, splitSlots } from '../model/patterns.ts';
 
-export type DomainValue = string | number | boolean | bigint | null | undefined;
+/**
+ * As a domain's value: if nothing else matches, lets any value of that domain match.
+ * It is a registered symbol, so that the ES module and the CommonJS build have the same one.
+ */
+export const IGNORE: unique symbol = Symbol.for('keyfall.ignore');
+
+/** `null`, `undefined` and `""` all mean not given. */
+export type DomainValue = string | number | boolean | bigint | null | undefined | typeof IGNORE;
+
+/** The test of the type spares strings a slow comparison of mixed types. */
+export function isIgnore(value: unknown): boolean {
+  return typeof value === 'symbol' && value === IGNORE;
+}
 
 export interface DomainResolver {
-  /** `undefined` and `""` mean not given. `null` means ignored. */
   getDomainValue(domain: string): DomainValue;
   getActiveChangeSets?(): Iterable<string> | null | undefined;
 }
 
-/** A domain resolver, or a plain object of domain values in which `null` means not given. */
+/** A domain resolver, or a plain object of domain values. */
 export type Resolver = DomainResolver | Readonly<Record<string, DomainValue>> | (object & { length?: never });
 
 export class MapBackedDomainResolver implements DomainResolver {
   private readonly values = new Map<string, DomainValue>();
   private readonly changeSets: string[] = [];
 
-  /** `null`, `undefined` and `""` all mean not given. */
   set(domain: string, value: DomainValue): this {
-    this.values.set(domain, value ?? undefined);
+    this.values.set(domain, value);
     return this;
   }
 
   /** If nothing else matches, lets any value of this domain match. */
   ignore(domain: string): this {
-    this.values.set(domain, null);
-    return this;
+    return this.set(domain, IGNORE);
   }
 
   addActiveChangeSets(...names: string[]): this {

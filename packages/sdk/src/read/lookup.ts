@@ -5,9 +5,10 @@ import type { Dictionary } from '../replica/dictionary.ts';
 import { UNLISTED } from '../replica/match-lists.ts';
 import type { Replica } from '../replica/replica.ts';
 import { NO_ID } from '../replica/string-table.ts';
-import { type EntryIndex, NO_ENTRY, Query } from '../trie/layout.ts';
+import { CHANGE_SET_LANE, type EntryIndex, NO_ENTRY, Query } from '../trie/layout.ts';
 import { bestMatch } from '../trie/walk.ts';
 import { Context } from './context.ts';
+import { isIgnore } from './domain-resolver.ts';
 import { secondTry } from './ranking.ts';
 
 export function keyIdOf(replica: Replica, key: string): number {
@@ -37,6 +38,16 @@ export function resolveValue(replica: Replica, keyId: number, query: Query): Jso
 
 export function valueOrNothing({ records }: Replica, entry: EntryIndex): Json | undefined {
   return entry === NO_ENTRY ? undefined : records.valueAt(entry);
+}
+
+/** A key that has only staged entries does not exist yet for those who have not asked for a preview. */
+export function hasLiveEntry(replica: Replica, key: string): boolean {
+  const keyId = keyIdOf(replica, key);
+  if (keyId === NO_ID) return false;
+  // More entries than are staged in the whole namespace include a live one, which spares a wide key the walk.
+  const stagedCount = replica.changeSetSizes().reduce((sum, { entries }) => sum + entries, 0);
+  if (replica.keys.referencesTo(keyId) > stagedCount) return true;
+  return replica.entriesOf(keyId, (lane) => (lane === CHANGE_SET_LANE ? [] : 'all')).length > 0;
 }
 
 function resolveIgnoring(replica: Replica, keyId: number, query: Query): EntryIndex {
@@ -86,7 +97,9 @@ export class Lookup {
     const idC = third ? third.idOf(c) : NO_ID;
     const idD = fourth ? fourth.idOf(d) : NO_ID;
     const screened = replica.screens.pass(keyId, 1 << idA, 1 << idB, 1 << idC, 1 << idD);
-    return screened !== undefined ? screened : this.match(keyId, idA, idB, idC, idD);
+    if (screened !== undefined) return screened;
+    const value = this.match(keyId, idA, idB, idC, idD);
+    return value !== undefined ? value : this.matchIgnoring(keyId, a, b, c, d);
   }
 
   find(key: string, resolver: unknown): EntryIndex {
@@ -122,5 +135,13 @@ export class Lookup {
     query.ignored = 0;
     query.changeSetCount = 0;
     return resolveValue(replica, keyId, query);
+  }
+
+  /** The second try, after `match` has bound the query and found nothing. */
+  private matchIgnoring(keyId: number, a: unknown, b: unknown, c: unknown, d: unknown): Json | undefined {
+    const { replica, query } = this;
+    query.ignored =
+      (isIgnore(a) ? 1 : 0) | (isIgnore(b) ? 2 : 0) | (isIgnore(c) ? 4 : 0) | (isIgnore(d) ? 8 : 0);
+    return query.ignored === 0 ? undefined : valueOrNothing(replica, resolveIgnoring(replica, keyId, query));
   }
 }

@@ -6,6 +6,7 @@ export default defineConfig([
       main: 'src/main.ts',
       database: 'src/database/open.ts',
       'compile-worker': 'src/feed/compile-worker.ts',
+      'configuration-worker': 'src/interfaces/http/nodes/configuration-worker.ts',
       'pglite-thread': 'src/database/pglite-thread.ts',
     },
     loader: { '.sql': 'text' },

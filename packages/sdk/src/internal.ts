@@ -15,7 +15,14 @@ export {
 } from './model/checks.ts';
 export { type Domain, domainNamed, parseDomains, parseDomainValue, sameDomains } from './model/domains.ts';
 export type { Entry } from './model/entries.ts';
-export { type Change, type Delta, type Position, samePosition, versionAt } from './model/entries.ts';
+export {
+  type Change,
+  type Delta,
+  type EntryAddress,
+  type Position,
+  samePosition,
+  versionAt,
+} from './model/entries.ts';
 export {
   type ErrorCode,
   type ErrorData,
@@ -71,11 +78,12 @@ export {
   writeSnapshotFile,
 } from './protocol/snapshot-file.ts';
 export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/socket-path.ts';
-export { diffChangeSet, type StagedChange } from './read/change-set.ts';
+export { compareWithLive, diffChangeSet, type StagedChange } from './read/change-set.ts';
+export type { Context } from './read/context.ts';
 export { parseQuery } from './read/domain-resolver.ts';
-export { explain } from './read/explain.ts';
-export { fetchEntries, inListOrder } from './read/fetch.ts';
-export { resolve } from './read/lookup.ts';
+export { explain, type Ruling, ruleOn } from './read/explain.ts';
+export { fetchEntries, inListOrder, sortWithinKey } from './read/fetch.ts';
+export { hasLiveEntry, resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
 export { entryOrNothing, Replica } from './replica/replica.ts';
 export { bytesIn, loadSnapshot, SnapshotLoader, takeSnapshot } from './replica/snapshot.ts';

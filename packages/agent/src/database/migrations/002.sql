@@ -13,3 +13,7 @@ ALTER TABLE keyfall.watches
   ADD is_gone boolean NOT NULL DEFAULT false,
   -- No delivery begins before this, as the endpoint asked with Retry-After.
   ADD retry_at timestamptz;
+
+-- A trailing slash is no part of a name, but schema 1 stored names with one. These find both spellings.
+CREATE INDEX watches_by_name ON keyfall.watches (rtrim(path, '/'));
+CREATE INDEX labels_in_order ON keyfall.labels (kind, rtrim(name, '/'), path);

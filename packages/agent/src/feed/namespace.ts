@@ -1,4 +1,5 @@
 import {
+  type Change,
   type Cursor,
   type Delta,
   encodeMessage,
@@ -30,6 +31,8 @@ export class Namespace {
   readonly origin: string;
   readonly replica: Replica;
   readonly readers: Set<DeltaReader> = new Set();
+  /** Told of each entry that expiry drops, which no delta reports until its row is deleted. */
+  readonly expiryReaders: Set<(deletion: Change) => void> = new Set();
   position: Position;
   /** Whether it moves with the feed. If not, it stands still until a reload replaces it. */
   isFollowing = false;
@@ -74,8 +77,10 @@ export class Namespace {
       entry = replica.nextToExpire()
     ) {
       this.expiredThrough = Math.max(this.expiredThrough, replica.records.expiryOf(entry));
-      replica.apply(replica.addressOf(entry), this.position);
+      const address = replica.addressOf(entry);
+      replica.apply(address, this.position);
       this.state = ++lastState;
+      for (const read of this.expiryReaders) read(address);
       this.expiredAt = now;
     }
     return this;

@@ -5,6 +5,7 @@ import type { StatusTracker } from '../live/status.ts';
 import { backoffMs } from '../model/backoff.ts';
 import type { Domain } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
+import type { Slots } from '../model/patterns.ts';
 import { Link } from '../protocol/link.ts';
 import type { HistoryPage, Methods, WriteResult } from '../protocol/messages.ts';
 import type { Backend } from './backend.ts';
@@ -53,8 +54,9 @@ export class SocketBackend implements Backend {
   }
 
   /** Resolves once there is data, from the agent or else from the cache. */
-  async start(): Promise<void> {
+  async start(holdsProcess = true): Promise<void> {
     await this.follower.loadCache();
+    if (this.isClosed) throw closedEarly();
     const { timeoutMs, path } = this.settings;
     const silence = (): KeyfallError =>
       this.lastFailure ??
@@ -68,6 +70,7 @@ export class SocketBackend implements Backend {
         setTimeout(() => this.follower.isLoading || this.startWithout(silence()), PATIENCE_WITH_CACHE_MS),
       );
     }
+    if (!holdsProcess) for (const timer of timers) timer.unref();
     try {
       await new Promise<void>((resolve, reject) => {
         this.starting = { resolve, reject };
@@ -92,8 +95,8 @@ export class SocketBackend implements Backend {
     await this.call('sync', {});
   }
 
-  history(key: string, limit: number, before: string | undefined): Promise<HistoryPage> {
-    return this.call('history', { namespace: this.settings.namespace, key, limit, before });
+  history(key: string, limit: number, before: string | undefined, where?: Slots): Promise<HistoryPage> {
+    return this.call('history', { namespace: this.settings.namespace, key, limit, before, where });
   }
 
   async description(key: string): Promise<string | undefined> {
@@ -106,7 +109,8 @@ export class SocketBackend implements Backend {
     this.isClosed = true;
     clearTimeout(this.retryTimer);
     this.link?.close();
-    this.calls.failAll(new KeyfallError('CLOSED', 'close() was called before the agent answered.'));
+    this.starting?.reject(closedEarly());
+    this.calls.failAll(closedEarly());
     await this.follower.close();
   }
 
@@ -182,4 +186,8 @@ export class SocketBackend implements Backend {
       this.starting?.reject(reason);
     }
   }
+}
+
+function closedEarly(): KeyfallError {
+  return new KeyfallError('CLOSED', 'close() was called before the agent answered.');
 }

@@ -1,6 +1,7 @@
 import type { DomainDefinition } from '../model/domains.ts';
 import type { Delta, Position } from '../model/entries.ts';
 import type { ErrorData } from '../model/errors.ts';
+import type { Slots } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
 import type { Snapshot, SnapshotLayout } from '../replica/snapshot.ts';
 import type { Write } from '../write/operations.ts';
@@ -76,6 +77,11 @@ export interface HistoryRecord {
   oldValue?: Json;
   newValue?: Json;
   expiresAt?: Date;
+  /** Set in a namespace's history for a change to one of its settings, whose key and pattern are empty. */
+  setting?: 'parents' | 'sourceLanguage' | 'locales' | 'syntaxes' | 'pluralForms';
+  /** For parents: the domain, and the value whose parent changed. */
+  domain?: string;
+  child?: string;
 }
 
 export interface HistoryPage {
@@ -100,16 +106,28 @@ export interface Methods {
     result: null;
   };
   write: {
-    params: { namespace: string; requestId: string; deadline: number; write: Write };
+    params: {
+      namespace: string;
+      requestId: string;
+      deadline: number;
+      write: Write;
+      unchangedSince?: number | undefined;
+    };
     result: WriteResult;
   };
   sync: { params: Record<string, never>; result: null };
   history: {
-    params: { namespace: string; key?: string | undefined; limit: number; before?: string | undefined };
+    params: {
+      namespace: string;
+      key?: string | undefined;
+      limit: number;
+      before?: string | undefined;
+      where?: Slots | undefined;
+    };
     result: HistoryPage;
   };
   descriptions: {
-    params: { namespace: string; glob: string; exact?: boolean };
+    params: { namespace: string; glob: string; exact?: boolean; after?: string | undefined; limit?: number };
     result: [key: string, text: string][];
   };
 }

@@ -92,6 +92,10 @@ export class Records {
     return this.data.bytes.toString('utf8', start, start + this.jsonLengthOf(record));
   }
 
+  jsonBytesOf(entry: EntryIndex): number {
+    return this.jsonLengthOf(this.recordOf(entry));
+  }
+
   keyIdOf(entry: EntryIndex): number {
     return this.data.words[this.recordOf(entry) + KEY]!;
   }

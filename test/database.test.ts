@@ -178,7 +178,8 @@ for (const { driver, available, locate } of DRIVERS) {
       expect(await has('timed out')).toBe(false);
     });
 
-    it('never runs a statement that timed out waiting for its turn', async () => {
+    /** Holds every connection until `work` has ended. */
+    async function whileBusy(work) {
       const gate = new EventTarget();
       const opened = once(gate, 'open');
       let held = false;
@@ -188,11 +189,39 @@ for (const { driver, available, locate } of DRIVERS) {
       };
       const holders = Array.from({ length: 10 }, () => database.transaction('', hold));
       await expect.poll(() => held).toBe(true);
-      const waiting = database.query(`INSERT INTO names VALUES ('waited')`, [], { timeoutMs: 50 });
-      await expect(waiting).rejects.toMatchObject({ code: 'DATABASE_UNAVAILABLE' });
-      gate.dispatchEvent(new Event('open'));
+      await work().finally(() => gate.dispatchEvent(new Event('open')));
       await Promise.all(holders);
+    }
+
+    it('never runs a statement that timed out waiting for its turn', async () => {
+      const add = () => database.query(`INSERT INTO names VALUES ('waited')`, [], { timeoutMs: 50 });
+      await whileBusy(() => expect(add()).rejects.toMatchObject({ code: 'DATABASE_UNAVAILABLE' }));
       expect(await has('waited')).toBe(false);
+    });
+
+    it('drops a statement whose signal aborts before its turn', async () => {
+      const add = (signal) => database.query(`INSERT INTO names VALUES ('dropped')`, [], { signal });
+      const cancelled = { sqlState: '57014', sent: false };
+      await expect(add(AbortSignal.abort())).rejects.toMatchObject(cancelled);
+      await whileBusy(() => expect(add(AbortSignal.timeout(50))).rejects.toMatchObject(cancelled));
+      expect(await has('dropped')).toBe(false);
+    });
+
+    it('says truly whether an aborted statement took effect, and never cancels the next', async () => {
+      const outcomes = new Set();
+      for (const [turn, seconds] of [0, 0, 0.002, 0.004, 0.008, 1].entries()) {
+        const name = `raced ${turn}`;
+        const sql = 'INSERT INTO names SELECT $1 FROM pg_sleep($2)';
+        const signal = AbortSignal.timeout(seconds === 1 ? 100 : 1);
+        const outcome = await database.query(sql, [name, String(seconds)], { signal }).then(
+          () => 'done',
+          (error) => error.sqlState,
+        );
+        await database.query('SELECT pg_sleep(0.02)');
+        expect(outcome).toBe((await has(name)) ? 'done' : '57014');
+        outcomes.add(outcome);
+      }
+      expect(outcomes).toContain(database.embedded ? 'done' : '57014');
     });
 
     it('wakes a listener when it starts, and for committed notifications', async () => {

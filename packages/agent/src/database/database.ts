@@ -6,6 +6,11 @@ export type Text = string | null;
 export interface QueryOptions {
   /** A server that stays silent this long loses its connection. The default is 30 seconds. */
   timeoutMs?: number;
+  /**
+   * Cancels the statement. The call rejects with SQLSTATE 57014 if that worked, and otherwise ends as usual.
+   * The embedded store can only drop a statement that has not begun.
+   */
+  signal?: AbortSignal | undefined;
 }
 
 /** Every method rejects with a `DatabaseError`. */
@@ -30,7 +35,7 @@ export interface Database extends Session {
   readonly embedded: boolean;
   /** How long to wait for a short statement before giving the connection up. */
   readonly patienceMs: number;
-  /** Commits when `work` resolves and rolls back when it rejects. `mode` follows `BEGIN`. */
+  /** Commits when `work` resolves and rolls back when it rejects. `mode` follows `BEGIN`; the default is READ COMMITTED. */
   transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result>;
   /** Calls `wake` with each notification's payload, and with none whenever listening starts or resumes. */
   listen(channel: string, wake: (payload?: string) => void): void;

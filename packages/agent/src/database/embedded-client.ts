@@ -1,8 +1,8 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { errorFromData } from '@keyfall/sdk/internal';
 import type { Database, DatabaseAddress, Session } from './database.ts';
-import { nowMs, type Reply, type Request } from './embedded-messages.ts';
-import { busyError, closedError, type DatabaseError, unavailable } from './errors.ts';
+import { claim, nowMs, type Reply, type Request } from './embedded-messages.ts';
+import { busyError, cancelledError, closedError, type DatabaseError, unavailable } from './errors.ts';
 import {
   type Lease,
   runTransaction,
@@ -44,15 +44,23 @@ export class EmbeddedClient extends StatementSession implements Database {
     port.on('close', () => this.#end(stoppedError));
   }
 
-  protected run(statement: Statement, lease?: number): Promise<StatementResult> {
+  protected run({ signal, ...statement }: Statement, lease?: number): Promise<StatementResult> {
     if (this.#endedWith) return Promise.reject(this.#endedWith(false));
+    if (signal?.aborted) return Promise.reject(cancelledError());
     const id = ++this.#lastId;
     const { timeoutMs } = statement;
-    return new Promise((resolve, reject) => {
-      this.#send({ type: 'run', id, statement, lease, deadlineMs: nowMs() + timeoutMs });
+    const ticket = signal && new Int32Array(new SharedArrayBuffer(4));
+    const outcome = new Promise<StatementResult>((resolve, reject) => {
+      this.#send({ type: 'run', id, statement, lease, ticket, deadlineMs: nowMs() + timeoutMs });
       const timer = setTimeout(() => this.#take(id)?.reject(busyError(timeoutMs, true)), timeoutMs);
       this.#calls.set(id, { resolve, reject, timer });
     });
+    if (!ticket) return outcome;
+    const drop = (): void => {
+      if (claim(ticket)) this.#take(id)?.reject(cancelledError());
+    };
+    signal.addEventListener('abort', drop);
+    return outcome.finally(() => signal.removeEventListener('abort', drop));
   }
 
   transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result> {
@@ -69,7 +77,7 @@ export class EmbeddedClient extends StatementSession implements Database {
       },
       release: () => this.#send({ type: 'release', lease: id }),
     };
-    return runTransaction(lease, mode, work);
+    return runTransaction(lease, `BEGIN ${mode}`, work);
   }
 
   listen(channel: string, wake: (payload?: string) => void): void {

@@ -5,7 +5,9 @@ import type { Statement, StatementResult } from './session.ts';
 export interface RunRequest {
   type: 'run';
   id: number;
-  statement: Statement;
+  statement: Omit<Statement, 'signal'>;
+  /** Present if the caller may still drop the statement. See `claim`. */
+  ticket?: Int32Array | undefined;
   /** On the clock of `nowMs`. A statement whose turn comes later is dropped, as its caller has given up. */
   deadlineMs: number;
   /** The first statement of a lease takes the database's one session, and keeps it until `release`. */
@@ -27,6 +29,14 @@ export interface ThreadData {
   directory: string;
   /** The thread stops when this port closes. */
   port: MessagePort;
+}
+
+/**
+ * The thread claims a statement's ticket to begin it, and the caller to drop it; only the first succeeds.
+ * The ticket is shared memory, since a busy thread reads no messages.
+ */
+export function claim(ticket: Int32Array): boolean {
+  return Atomics.exchange(ticket, 0, 1) === 0;
 }
 
 /** A steady clock that all threads share. */

@@ -48,6 +48,14 @@ export function busyError(timeoutMs: number, sent: boolean): DatabaseError {
   );
 }
 
+export const CANCELLED = '57014';
+
+/** For a statement whose signal aborted before it began. */
+export function cancelledError(): DatabaseError {
+  const message = 'The statement was cancelled before it began.';
+  return new DatabaseError('DATABASE_ERROR', message, { sent: false, sqlState: CANCELLED });
+}
+
 /** The fields of Postgres's error report that may be kept. Both drivers use these names. */
 export interface ServerReport {
   message: string;
@@ -63,6 +71,14 @@ const OUR_STATE = /^KF/;
 /** Raised by a function, which may be an operator's own trigger and may say anything. */
 const RAISED_STATE = /^P0/;
 
+/** The settings that end a statement or a session. Postgres's messages, which may be translated, do not name them. */
+const SETTING_BY_STATE: Record<string, string> = {
+  [CANCELLED]: 'statement_timeout',
+  '25P03': 'idle_in_transaction_session_timeout',
+  '25P04': 'transaction_timeout',
+  '57P05': 'idle_session_timeout',
+};
+
 export function fromServerReport(report: ServerReport, connectionLost = false): DatabaseError {
   const { code: sqlState = 'XX000', constraint } = report;
   if (DATA_EXCEPTION_STATE.test(sqlState)) {
@@ -74,7 +90,13 @@ export function fromServerReport(report: ServerReport, connectionLost = false): 
   const facts = { sent: true, sqlState, ...(constraint && { constraint }) };
   if (OUR_STATE.test(sqlState)) return new DatabaseError('DATABASE_ERROR', report.message, facts);
   const code = connectionLost || UNAVAILABLE_STATE.test(sqlState) ? 'DATABASE_UNAVAILABLE' : 'DATABASE_ERROR';
-  return new DatabaseError(code, `Postgres reported: ${report.message} (SQLSTATE ${sqlState}).`, facts);
+  const setting = SETTING_BY_STATE[sqlState];
+  const advice = setting ? ` If nobody asked for that, check the server's ${setting}.` : '';
+  return new DatabaseError(
+    code,
+    `Postgres reported: ${report.message} (SQLSTATE ${sqlState}).${advice}`,
+    facts,
+  );
 }
 
 const CONNECT_ADVICE: [sign: RegExp, advice: string][] = [

@@ -1,7 +1,14 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Mutex } from '@electric-sql/pglite';
 import { errorToData } from '@keyfall/sdk/internal';
-import { nowMs, type Reply, type Request, type RunRequest, type ThreadData } from './embedded-messages.ts';
+import {
+  claim,
+  nowMs,
+  type Reply,
+  type Request,
+  type RunRequest,
+  type ThreadData,
+} from './embedded-messages.ts';
 import { busyError, DatabaseError } from './errors.ts';
 import { checkpointIfDue, openPglite, runStatement } from './pglite.ts';
 
@@ -40,8 +47,8 @@ function serve(port: MessagePort): void {
     if (channels.has(channel)) send({ type: 'wake', channel, payload });
   });
 
-  async function answer({ id, statement, deadlineMs }: RunRequest): Promise<void> {
-    if (!ports.has(port)) return;
+  async function answer({ id, statement, deadlineMs, ticket }: RunRequest): Promise<void> {
+    if (!ports.has(port) || (ticket && !claim(ticket))) return;
     const fail = (error: DatabaseError) => send({ type: 'failed', id, error: errorToData(error) });
     if (nowMs() >= deadlineMs) return fail(busyError(statement.timeoutMs, false));
     try {

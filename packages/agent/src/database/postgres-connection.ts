@@ -1,60 +1,56 @@
 import { createRequire } from 'node:module';
-import type { Client, CustomTypesConfig, QueryArrayConfig, QueryArrayResult } from 'pg';
+import type { Client } from 'pg';
 import {
+  cancelledError,
   closedError,
   type DatabaseError,
   fromConnectFailure,
   fromServerReport,
   unavailable,
 } from './errors.ts';
-import { checkUrlForm, describeTarget, invalidUrl } from './postgres-url.ts';
+import { Batch } from './postgres-batch.ts';
+import { cancelUntilSettled } from './postgres-cancel.ts';
+import { toClientConfig } from './postgres-config.ts';
+import { Handshake } from './postgres-handshake.ts';
+import type { Parameters } from './postgres-parameters.ts';
+import { statementPrelude, transactionStart } from './postgres-settings.ts';
+import { describeTarget } from './postgres-url.ts';
 import type { Statement, StatementResult } from './session.ts';
 
-export const CONNECT_TIMEOUT_MS = 5_000;
+const CONNECT_TIMEOUT_SECONDS = 5;
+const LISTEN_TIMEOUT_MS = 5_000;
+/** What a `connect_timeout` of 0, for no limit, comes to where the caller has no deadline either. */
+const LONGEST_CONNECT_MS = 600_000;
 
 const require = createRequire(import.meta.url);
-const keepText = (text: string): string => text;
-const TEXT_TYPES = { getTypeParser: () => keepText } as CustomTypesConfig;
 
 /** Loads `pg` on first use, so that the embedded store and the command line never pay for it. */
-function createClient(url: string): Client {
+function createClient(parameters: Parameters): Client {
   const pg: typeof import('pg') = require('pg');
-  try {
-    return new pg.Client({
-      connectionString: url,
-      application_name: 'keyfall-agent',
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
-      types: TEXT_TYPES,
-    });
-  } catch (error) {
-    const { syscall, code } = error as NodeJS.ErrnoException;
-    throw invalidUrl(
-      syscall ? `names an sslrootcert, sslcert or sslkey file that cannot be read (${code})` : 'is malformed',
-    );
-  }
+  return new pg.Client(toClientConfig(parameters));
 }
 
-/** Checks a URL without connecting, and says where it leads. */
-export function describeUrl(url: string): string {
-  checkUrlForm(url);
-  return describeTarget(createClient(url));
+/** Checks the parameters without connecting, and says where they lead. */
+export function describeDestination(parameters: Parameters): string {
+  return describeTarget(createClient(parameters));
 }
 
 /** One connection to Postgres. Any fault destroys it, and no call outlasts its timeout. */
 export class PostgresConnection {
   /** Resolves once the connection is of no more use. */
   readonly ended: Promise<void>;
-  readonly #url: string;
+  readonly #parameters: Parameters;
   readonly #description: string;
   #client?: Client;
+  #serverMajor = 0;
+  #prelude: string[] = [];
   #markEnded!: () => void;
   #fault?: DatabaseError;
   /** Rejects the call in progress. */
   #interrupt?: (fault: DatabaseError) => void;
 
-  constructor(url: string, description: string) {
-    this.#url = url;
+  constructor(parameters: Parameters, description: string) {
+    this.#parameters = parameters;
     this.#description = description;
     this.ended = new Promise((resolve) => {
       this.#markEnded = resolve;
@@ -69,16 +65,21 @@ export class PostgresConnection {
     return !this.broken && this.#client?.getTransactionStatus() === 'I';
   }
 
-  connect(timeoutMs: number): Promise<void> {
+  /** Gives up after `connect_timeout`, or after `withinMs` if that is sooner. */
+  connect(withinMs: number = LONGEST_CONNECT_MS): Promise<void> {
+    const limitMs = 1000 * Number(this.#parameters.connect_timeout ?? CONNECT_TIMEOUT_SECONDS);
+    const timeoutMs = Math.min(withinMs, limitMs || withinMs);
     return new Promise((resolve, reject) => {
       const fail = (error: Error) => this.#destroy(fromConnectFailure(error, this.#description));
+      const refuse = (reason: string) =>
+        this.#destroy(unavailable(`Cannot connect to ${this.#description}: ${reason}`, false));
       const timer = setTimeout(() => fail(Object.assign(new Error(), { code: 'ETIMEDOUT' })), timeoutMs);
       this.#interrupt = ({ message, sqlState }) => {
         clearTimeout(timer);
         reject(Object.assign(unavailable(message, false), sqlState && { sqlState }));
       };
       try {
-        this.#client = createClient(this.#url);
+        this.#client = createClient(this.#parameters);
       } catch (error) {
         return fail(error as Error);
       }
@@ -86,7 +87,12 @@ export class PostgresConnection {
         const message = `The connection to ${this.#description} was lost (${error.code ?? 'closed'}).`;
         this.#destroy(unavailable(`${message} Check that Postgres is running.`, true));
       });
+      const handshake = new Handshake(this.#client.connection, this.#parameters, refuse);
       this.#client.connect().then(() => {
+        const problem = handshake.finalProblem();
+        if (problem) return refuse(problem);
+        this.#serverMajor = handshake.serverMajor;
+        this.#prelude = statementPrelude(handshake.serverMajor);
         clearTimeout(timer);
         this.#interrupt = undefined;
         resolve();
@@ -94,8 +100,43 @@ export class PostgresConnection {
     });
   }
 
-  run({ sql, parameters, timeoutMs }: Statement): Promise<StatementResult> {
+  /** The script that starts a transaction under our own settings. */
+  begin(mode: string): string {
+    return transactionStart(this.#serverMajor, mode);
+  }
+
+  /** Runs a statement as a transaction of its own, under our own settings. */
+  runAlone(statement: Statement): Promise<StatementResult> {
+    return this.run(statement, this.#prelude);
+  }
+
+  run(statement: Statement, prelude: string[] = []): Promise<StatementResult> {
     if (this.#fault) return Promise.reject(unavailable(this.#fault.message, false));
+    const { signal } = statement;
+    if (signal?.aborted) return Promise.reject(cancelledError());
+    const running = this.#send(statement, prelude);
+    return signal ? this.#cancelOnAbort(running, signal) : running;
+  }
+
+  async #cancelOnAbort(running: Promise<StatementResult>, signal: AbortSignal): Promise<StatementResult> {
+    let cancelling: Promise<void> | undefined;
+    const cancel = (): void => {
+      // If no request can be made, the statement runs to its end, and its outcome is still true.
+      cancelling = cancelUntilSettled(this.#client!, () => createClient(this.#parameters), running).catch(
+        () => {},
+      );
+    };
+    signal.addEventListener('abort', cancel);
+    try {
+      return await running;
+    } finally {
+      signal.removeEventListener('abort', cancel);
+      await cancelling;
+    }
+  }
+
+  #send(statement: Statement, prelude: string[]): Promise<StatementResult> {
+    const { timeoutMs } = statement;
     const client = this.#client!;
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
@@ -111,12 +152,11 @@ export class PostgresConnection {
         reject(error);
       };
       this.#interrupt = fail;
-      const query = { text: sql, values: parameters, rowMode: 'array', queryMode: parameters && 'extended' };
-      client.query(query as QueryArrayConfig, (error: Error | null, result: QueryArrayResult) => {
+      const batch = new Batch(prelude, statement, (error, result) => {
         if (this.#fault) return;
         if (!error) {
           finish();
-          resolve({ rows: parameters ? result.rows : [], command: result.command });
+          resolve(result);
         } else if ('severity' in error) {
           // Only what follows a report shows whether the session survived it.
           this.#interrupt = () => fail(fromServerReport(error, true));
@@ -124,13 +164,14 @@ export class PostgresConnection {
         }
         // Any other failure is the socket's, and also arrives as an error event.
       });
+      client.query(batch);
     });
   }
 
   async listen(channel: string, wake: (payload?: string) => void): Promise<void> {
     const client = this.#client!;
     client.on('notification', ({ payload }) => wake(payload));
-    await this.run({ sql: `LISTEN ${client.escapeIdentifier(channel)}`, timeoutMs: CONNECT_TIMEOUT_MS });
+    await this.run({ sql: `LISTEN ${client.escapeIdentifier(channel)}`, timeoutMs: LISTEN_TIMEOUT_MS });
   }
 
   /** Says goodbye, which keeps the server's log quiet, but waits for no answer. */

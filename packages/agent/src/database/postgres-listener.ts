@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '@keyfall/sdk/internal';
-import { CONNECT_TIMEOUT_MS, type PostgresConnection } from './postgres-connection.ts';
+import type { PostgresConnection } from './postgres-connection.ts';
 
 const PING_INTERVAL_MS = 2_000;
 const PING_TIMEOUT_MS = 3_000;
@@ -20,7 +20,7 @@ export async function keepListening(
     const close = () => connection.close();
     signal.addEventListener('abort', close);
     try {
-      await connection.connect(CONNECT_TIMEOUT_MS);
+      await connection.connect();
       await connection.listen(channel, wake);
       failures = 0;
       wake();

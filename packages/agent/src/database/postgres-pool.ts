@@ -1,5 +1,5 @@
-import { busyError, closedError } from './errors.ts';
-import { CONNECT_TIMEOUT_MS, type PostgresConnection } from './postgres-connection.ts';
+import { busyError, cancelledError, closedError } from './errors.ts';
+import type { PostgresConnection } from './postgres-connection.ts';
 
 const MAX_CONNECTIONS = 6;
 
@@ -16,17 +16,24 @@ export class PostgresPool {
     this.#create = create;
   }
 
-  acquire(timeoutMs: number): Promise<PostgresConnection> {
+  acquire(timeoutMs: number, signal?: AbortSignal): Promise<PostgresConnection> {
+    if (signal?.aborted) return Promise.reject(cancelledError());
     if (this.#leased.size < MAX_CONNECTIONS) return this.#lease(timeoutMs);
     const deadline = performance.now() + timeoutMs;
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        this.#waiting.delete(serve);
-        reject(busyError(timeoutMs, false));
-      }, timeoutMs);
-      const serve = () => {
+      const stopWaiting = () => {
         clearTimeout(timer);
+        signal?.removeEventListener('abort', giveUp);
         this.#waiting.delete(serve);
+      };
+      const giveUp = () => {
+        stopWaiting();
+        reject(signal?.aborted ? cancelledError() : busyError(timeoutMs, false));
+      };
+      const timer = setTimeout(giveUp, timeoutMs);
+      signal?.addEventListener('abort', giveUp);
+      const serve = () => {
+        stopWaiting();
         resolve(this.#lease(Math.max(1, deadline - performance.now())));
       };
       this.#waiting.add(serve);
@@ -57,7 +64,7 @@ export class PostgresPool {
     const connection = idle ?? this.#create();
     this.#leased.add(connection);
     try {
-      if (!idle) await connection.connect(Math.min(timeoutMs, CONNECT_TIMEOUT_MS));
+      if (!idle) await connection.connect(timeoutMs);
       return connection;
     } catch (error) {
       this.release(connection);

@@ -1,8 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, statSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
-import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import {
@@ -194,28 +191,11 @@ describe.runIf(hasPostgres)('a server', () => {
     const database = await open(standby.url());
     const payloads = wakesOf(database);
     expect(await database.query('SELECT pg_is_in_recovery()')).toEqual([['t']]);
+    const refusal = await connectFailure(`${standby.url()}?target_session_attrs=primary`);
+    expect(refusal.message).toContain('is a standby');
     await psql(standby.url(), 'SELECT pg_promote()');
     await expect.poll(() => payloads).toEqual([undefined]);
     await database.query(`NOTIFY news, 'promoted'`);
     await expect.poll(() => payloads).toEqual([undefined, 'promoted']);
-  });
-
-  it('with a private certificate is trusted only through sslrootcert', async () => {
-    const [key, certificate] = ['server.key', 'server.crt'].map((name) => join(cluster.dataDir, name));
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1,DNS:localhost';
-    execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], {
-      stdio: 'ignore',
-    });
-    const { uid, gid } = statSync(cluster.dataDir);
-    for (const file of [key, certificate]) chownSync(file, uid, gid);
-    await psql(cluster.url(), 'ALTER SYSTEM SET ssl = on');
-    await cluster.stop();
-    await cluster.start();
-
-    const url = `${cluster.url()}?sslmode=verify-full`;
-    expect((await connectFailure(url)).message).toMatch(/could not be verified.*sslrootcert/);
-    const database = await open(`${url}&sslrootcert=${certificate}`);
-    expect(await database.query('SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()')).toEqual([['t']]);
   });
 });

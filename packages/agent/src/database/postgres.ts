@@ -1,6 +1,8 @@
 import type { Database, DatabaseAddress, Session } from './database.ts';
-import { describeUrl, PostgresConnection } from './postgres-connection.ts';
+import { factsOf } from './errors.ts';
+import { describeDestination, PostgresConnection } from './postgres-connection.ts';
 import { keepListening } from './postgres-listener.ts';
+import { type Parameters, readParameters } from './postgres-parameters.ts';
 import { PostgresPool } from './postgres-pool.ts';
 import {
   type Lease,
@@ -11,41 +13,54 @@ import {
   StatementSession,
 } from './session.ts';
 
+/** The server ended a session under `idle_session_timeout`, before it read the statement. */
+const IDLED_OUT = '57P05';
+
 /** Keeps no session state and names no statement, so it works through PgBouncer in transaction mode. */
 export class PostgresDatabase extends StatementSession implements Database {
   readonly description: string;
   readonly embedded = false;
   readonly patienceMs = 4000;
   readonly #url: string;
-  readonly #createConnection = () => new PostgresConnection(this.#url, this.description);
+  readonly #parameters: Parameters;
+  readonly #createConnection = () => new PostgresConnection(this.#parameters, this.description);
   readonly #pool = new PostgresPool(this.#createConnection);
   readonly #closing = new AbortController();
 
   constructor(url: string) {
     super();
-    this.description = describeUrl(url);
+    this.#parameters = readParameters(url, process.env);
+    this.description = describeDestination(this.#parameters);
     this.#url = url;
   }
 
+  protected run(statement: Statement): Promise<StatementResult> {
+    return againIfIdledOut(() => this.#runAlone(statement));
+  }
+
   /** The timeout covers the wait for a connection too. */
-  protected async run(statement: Statement): Promise<StatementResult> {
+  async #runAlone(statement: Statement): Promise<StatementResult> {
     const deadline = performance.now() + statement.timeoutMs;
-    const connection = await this.#pool.acquire(statement.timeoutMs);
+    const connection = await this.#pool.acquire(statement.timeoutMs, statement.signal);
     try {
       const timeoutMs = Math.max(1, Math.ceil(deadline - performance.now()));
-      return await connection.run({ ...statement, timeoutMs });
+      return await connection.runAlone({ ...statement, timeoutMs });
     } finally {
       this.#pool.release(connection);
     }
   }
 
-  async transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result> {
+  transaction<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result> {
+    return againIfIdledOut(() => this.#transact(mode, work));
+  }
+
+  async #transact<Result>(mode: string, work: (session: Session) => Promise<Result>): Promise<Result> {
     const connection = await this.#pool.acquire(STATEMENT_TIMEOUT_MS);
     const lease: Lease = {
       run: (statement) => connection.run(statement),
       release: () => this.#pool.release(connection),
     };
-    return runTransaction(lease, mode, work);
+    return runTransaction(lease, connection.begin(mode), work);
   }
 
   listen(channel: string, wake: (payload?: string) => void): void {
@@ -64,4 +79,10 @@ export class PostgresDatabase extends StatementSession implements Database {
     this.#closing.abort();
     this.#pool.close();
   }
+}
+
+function againIfIdledOut<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  return attempt().catch((error) =>
+    factsOf(error).sqlState === IDLED_OUT ? attempt() : Promise.reject(error),
+  );
 }

@@ -9,6 +9,7 @@ export interface Statement {
   /** A script has none, and may hold several statements. */
   parameters?: Text[];
   timeoutMs: number;
+  signal?: AbortSignal | undefined;
 }
 
 export interface StatementResult {
@@ -37,12 +38,17 @@ export abstract class StatementSession implements Session {
       sql,
       parameters,
       timeoutMs: options?.timeoutMs ?? STATEMENT_TIMEOUT_MS,
+      signal: options?.signal,
     });
     return rows as Row[];
   }
 
   async execute(script: string, options?: QueryOptions): Promise<void> {
-    await this.run({ sql: script, timeoutMs: options?.timeoutMs ?? STATEMENT_TIMEOUT_MS });
+    await this.run({
+      sql: script,
+      timeoutMs: options?.timeoutMs ?? STATEMENT_TIMEOUT_MS,
+      signal: options?.signal,
+    });
   }
 }
 
@@ -75,12 +81,12 @@ class TransactionSession extends StatementSession {
 
 export async function runTransaction<Result>(
   lease: Lease,
-  mode: string,
+  begin: string,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const session = new TransactionSession(lease);
   try {
-    await session.execute(`BEGIN ${mode}`);
+    await session.execute(begin);
     const result = await work(session);
     const { command } = await session.end('COMMIT', STATEMENT_TIMEOUT_MS);
     if (command === 'COMMIT') return result;

@@ -30,16 +30,18 @@ const ICU_SHOWN = /\{\s*([^\s{},]+)\s*(?:\}|,\s*(?:number|date|time)\b)/g;
 
 export function readMessage(key: string, value: Json, syntax: Syntax): Message {
   const forms = pluralFormsOf(value, syntax);
-  const inspected = (forms ?? [value]).map((form) => inspectMessage(form, syntax));
+  // The limits of a message hold for all of its forms together.
+  const whole = inspectMessage(value, syntax);
+  const inspected = forms && !whole.error ? forms.map((form) => inspectMessage(form, syntax)) : [whole];
   const used = [...new Set(inspected.flatMap(({ placeholders }) => placeholders))];
-  const silent = syntax === 'icu' && typeof value === 'string' ? selectorsOnly(value) : [];
+  const silent = syntax === 'icu' && typeof value === 'string' && !whole.error ? selectorsOnly(value) : [];
   return {
     key,
     error: inspected.find(({ error }) => error)?.error,
     isPlural: Boolean(forms ?? formOf(key, syntax)),
     used,
-    shown: inspected.at(-1)!.placeholders.filter((name) => !silent.includes(name)),
-    markup: syntax === 'icu' ? [] : used.filter((name) => JSON.stringify(value).includes(`</${name}>`)),
+    shown: without(inspected.at(-1)!.placeholders, silent),
+    markup: syntax === 'icu' || used.length === 0 ? [] : within(used, closingTagsIn(value)),
   };
 }
 
@@ -59,13 +61,27 @@ export function differences(
   if (syntax === 'rails' && /\berrors\./.test(key)) known.push(...RAILS_ERROR_VALUES);
   const present = [...(syntax === 'icu' ? used : translation.shown)];
   if (EXACT_FORMS.includes(formOf(key, syntax)?.category ?? '')) present.push('count');
-  const missing = counterpart.shown.filter((name) => !present.includes(name));
-  const unknown = used.filter((name) => !known.includes(name));
-  const only = (isMarkup: boolean): Differences => ({
-    missing: missing.filter((name) => counterpart.markup.includes(name) === isMarkup),
-    unknown: unknown.filter((name) => translation.markup.includes(name) === isMarkup),
+  const missing = without(counterpart.shown, present);
+  const unknown = without(used, known);
+  const picked = (pick: typeof within): Differences => ({
+    missing: pick(missing, counterpart.markup),
+    unknown: pick(unknown, translation.markup),
   });
-  return { placeholders: only(false), markup: only(true) };
+  return { placeholders: picked(without), markup: picked(within) };
+}
+
+function within(names: readonly string[], others: readonly string[]): string[] {
+  const set = new Set(others);
+  return names.filter((name) => set.has(name));
+}
+
+function without(names: readonly string[], others: readonly string[]): string[] {
+  const set = new Set(others);
+  return names.filter((name) => !set.has(name));
+}
+
+function closingTagsIn(value: Json): string[] {
+  return Array.from(JSON.stringify(value).matchAll(/<\/([\w-]+)>/g), ([, name]) => name!);
 }
 
 /** The last is the form for most numbers. The others may leave the count out. */
@@ -77,8 +93,11 @@ function pluralFormsOf(value: Json, syntax: Syntax): readonly Json[] | undefined
 
 /** A value that only picks a branch is not missed in a language that needs no branches. */
 function selectorsOnly(text: string): string[] {
-  const shown = [...text.matchAll(ICU_SHOWN)].map(([, name]) => name);
-  return [...text.matchAll(ICU_SELECTOR)]
-    .filter(([, name, kind]) => !shown.includes(name) && (kind === 'select' || !text.includes('#')))
-    .map(([, name]) => name!);
+  const shown = [...text.matchAll(ICU_SHOWN)].map(([, name]) => name!);
+  const showsCount = text.includes('#');
+  const selectors = [...text.matchAll(ICU_SELECTOR)].filter(([, , kind]) => kind === 'select' || !showsCount);
+  return without(
+    selectors.map(([, name]) => name!),
+    shown,
+  );
 }

@@ -1,5 +1,6 @@
 import { compileMessage, describeBreak } from '../messages/compile.ts';
 import { suffixesFor } from '../messages/i18next.ts';
+import { NestingTotal, type Size, sizeOf } from '../messages/limits.ts';
 import {
   type NamedFormats,
   type Output,
@@ -45,12 +46,14 @@ export interface Shared {
 interface Message {
   part: Part;
   step: number;
+  /** Of its text, and of each broken one before it. */
+  sizes: Size[];
 }
 
 /** Keys may come from a request, so only this many that do not exist are remembered. */
 const MAX_MISSING_KEYS = 1024;
-/** Stops texts that nest themselves, or each other many times over. */
-const MAX_NESTINGS = 100;
+/** Each report makes an error with a stack, which takes far longer than the placeholder. */
+const MAX_MISSING_VALUES = 50;
 
 /** The messages for one locale and context, each compiled on first use. */
 export class Bundle {
@@ -62,8 +65,8 @@ export class Bundle {
   private readonly messages = new Map<string, Message | undefined>();
   private readonly sourceMessages = new Map<string, Message | undefined>();
   private missingKeys = 0;
-  private nestings = 0;
-  private depth = 0;
+  /** Of the call of `t` that is under way, from its first nested text on. */
+  private nested: NestingTotal | undefined = undefined;
 
   constructor(shared: Shared, negotiation: Negotiation, context: Context) {
     this.changeCount = shared.changeCount;
@@ -75,11 +78,10 @@ export class Bundle {
   partFor(key: string): Part {
     const known = this.parts[key];
     if (known !== undefined) return known;
-    const syntax = syntaxOf(this.shared.translations, key);
-    let part: Part;
-    if (syntax === 'i18next') part = (values) => this.formatWithSuffixes(key, values);
-    else if (syntax === 'gettext') part = (values) => this.formatInContext(key, values);
-    else part = this.messageFor(key)?.part ?? this.missing(key);
+    const part: Part =
+      syntaxOf(this.shared.translations, key) === 'i18next'
+        ? (values) => this.formatOutermost(key, values)
+        : this.newPart(key);
     const exists = this.shared.replica.keys.find(key) !== 0;
     if (exists || (key.length <= LIMITS.keyBytes && this.missingKeys++ < MAX_MISSING_KEYS))
       this.parts[key] = part;
@@ -101,6 +103,24 @@ export class Bundle {
     const [first] = this.fallbacks.textsFor(key);
     const value = first && this.shared.replica.records.valueAt(first.entry);
     return typeof value === 'string' ? value : key;
+  }
+
+  private newPart(key: string): Part {
+    const syntax = syntaxOf(this.shared.translations, key);
+    if (syntax === 'i18next') return (values) => this.formatWithSuffixes(key, values);
+    if (syntax === 'gettext') return (values) => this.formatInContext(key, values);
+    return this.messageFor(key)?.part ?? this.missing(key);
+  }
+
+  /** A tag's function may call `t` in the middle of another call, which keeps its own total. */
+  private formatOutermost(key: string, values: Values): Output {
+    const { nested } = this;
+    this.nested = undefined;
+    try {
+      return this.formatWithSuffixes(key, values);
+    } finally {
+      this.nested = nested;
+    }
   }
 
   /** Every form of a key is tried in one language before the next, so that plurals never mix languages. */
@@ -141,12 +161,15 @@ export class Bundle {
   }
 
   private formatUnstored(key: string, text: string | undefined, values: Values): Output {
-    return text === undefined ? key : run(this.compile(key, text, this.negotiation.source), values);
+    if (text === undefined) return key;
+    this.nested?.add(sizeOf(text, syntaxOf(this.shared.translations, key)));
+    return run(this.compile(key, text, this.negotiation.source), values);
   }
 
   private messageFor(key: string, isSourceOnly = false): Message | undefined {
     const messages = isSourceOnly ? this.sourceMessages : this.messages;
     const known = messages.get(key);
+    if (known && this.nested) for (const size of known.sizes) this.nested.add(size);
     if (known || this.shared.replica.keys.find(key) === 0 || messages.has(key)) return known;
     const message = this.firstUsable(key, isSourceOnly);
     messages.set(key, message);
@@ -156,18 +179,21 @@ export class Bundle {
 
   /** If every text is broken, the first is shown as it was written. */
   private firstUsable(key: string, isSourceOnly: boolean): Message | undefined {
+    const sizes: Size[] = [];
     let broken: Message | undefined;
     for (const { entry, step, locale } of this.fallbacks.textsFor(key)) {
       if (isSourceOnly && step !== STEPS.source) continue;
       const value = this.shared.replica.records.valueAt(entry);
+      sizes.push(sizeOf(value, syntaxOf(this.shared.translations, key)));
+      this.nested?.add(sizes.at(-1)!);
       try {
-        return { part: this.compile(key, value, locale), step };
+        return { part: this.compile(key, value, locale), step, sizes };
       } catch (error) {
         const { pattern, version } = this.shared.replica.publicEntry(entry, key);
         const message = (): string =>
           `The text of ${quote(key)} under ${quote(pattern)} does not parse: ${describeBreak(error)}. "keyfall check" lists all such texts.`;
         this.shared.report('BROKEN_MESSAGE', `${version} ${pattern} ${key}`, message);
-        broken ??= { part: String(value), step };
+        broken ??= { part: String(value), step, sizes };
       }
     }
     return broken;
@@ -178,45 +204,43 @@ export class Bundle {
     const syntax = syntaxOf(this.shared.translations, key);
     const tag = tagOf(locale);
     const headers = settingFor(shared.translations.pluralForms ?? {}, key);
+    let missingNames: Set<string> | undefined;
     const setting: Setting = {
       pluralLocale: tag,
       formatLocale: locale.language === negotiation.reader.language ? tagOf(negotiation.reader) : tag,
       pluralForms: headers?.[tag] ?? headers?.[locale.language],
       escapeHtml: shared.escapeHtml ?? syntax === 'i18next',
       formats: shared.formats,
-      onMissingValue: (name) =>
-        shared.report(
-          'MISSING_VALUE',
-          `${name} ${key}`,
-          () =>
-            `The ${tag} text of ${quote(key)} needs the value ${quote(name)}. Pass it, or correct the text.`,
-        ),
-      translate: (nested, values) => this.nest(key, nested, values),
+      onMissingValue: (name) => {
+        missingNames ??= new Set();
+        if (missingNames.has(name) || missingNames.size === MAX_MISSING_VALUES) return;
+        missingNames.add(name);
+        const message = (): string =>
+          `The ${tag} text of ${quote(key)} needs the value ${quote(name)}. Pass it, or correct the text.`;
+        shared.report('MISSING_VALUE', `${name} ${key}`, message);
+      },
+      translate: (nested, values, optionLength) => this.nest(key, nested, values, optionLength),
     };
     return compileMessage(value, syntax, setting) ?? (() => value as Output);
   }
 
   /** A nested key is in the same i18next namespace unless it names another. */
-  private nest(outer: string, key: string, values: Values): Output {
-    if (this.depth === 0) this.nestings = 0;
-    if (++this.nestings > MAX_NESTINGS) throw new RangeError('It nests too many texts');
+  private nest(outer: string, key: string, values: Values, optionLength: number): Output {
+    this.nested ??= new NestingTotal();
+    this.nested.enter(key, optionLength);
     const { syntaxes } = this.shared.translations;
     const prefix = this.prefixOf(outer) || (/^[\w-]+:(?=\S)/.exec(outer)?.[0] ?? '');
     const named = /^[\w-]+:(?=\S)/.exec(key)?.[0];
     const isQualified =
       named !== undefined && (Object.hasOwn(syntaxes, named) || this.prefixOf(outer) === '');
-    this.depth++;
-    try {
-      return run(this.partFor(isQualified ? key : prefix + key), values);
-    } finally {
-      this.depth--;
-    }
+    // Not the remembered part, which would count as a new call of `t`, or not count at all.
+    return run(this.newPart(isQualified ? key : prefix + key), values);
   }
 
   private missing(key: string): string {
     this.shared.report(
       'MISSING_TEXT',
-      key.slice(0, LIMITS.keyBytes),
+      key,
       () => `There is no text for ${quote(key)}, so the key is shown. Import or set one.`,
     );
     return key;

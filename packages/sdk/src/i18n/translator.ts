@@ -33,6 +33,8 @@ export interface Translate {
 const MAX_BUNDLES = 512;
 const MAX_COMPILED_MESSAGES = 200_000;
 const MAX_REPORTS = 10_000;
+/** A key that is not stored, or a placeholder's name, can be of any length. */
+const MAX_REPORT_ID_LENGTH = 4096;
 const NO_VALUES: Values = Object.freeze({});
 
 export class Translator {
@@ -90,23 +92,27 @@ export class Translator {
     const { lanes, changeSetNames } = context.bind(replica);
     const id = `${negotiation.id} ${lanes.join()} ${context.ignored} ${changeSetNames.join('\0')}`;
     let bundle = this.bundles.get(id);
-    if (!bundle) {
+    if (!bundle || !this.updateBundle(bundle)) {
       bundle = new Bundle(this.shared, negotiation, context);
       this.bundles.set(id, bundle);
     }
     return bundle;
   }
 
+  /** Each bundle catches up at its own next use, so no call pays for all of them. Returns false if it is too far behind. */
+  private updateBundle(bundle: Bundle): boolean {
+    if (bundle.changeCount === this.shared.changeCount) return true;
+    const keys = this.data.keysChangedSince(bundle.changeCount);
+    if (keys) bundle.forget(keys);
+    return keys !== undefined;
+  }
+
   /** An edit costs only its own messages, unless it gave or took the id of a domain value. */
   private catchUp(): void {
     const { data, shared } = this;
     const keys = data.keysChangedSince(shared.changeCount);
-    if (keys && data.replica.paths.edition === shared.edition) {
-      shared.changeCount = data.changeCount;
-      for (const bundle of this.bundles.values()) bundle.forget(keys);
-    } else {
-      this.startAfresh();
-    }
+    if (keys && data.replica.paths.edition === shared.edition) shared.changeCount = data.changeCount;
+    else this.startAfresh();
   }
 
   private startAfresh(): void {
@@ -143,7 +149,7 @@ export class Translator {
 
   /** Past the limit it stays silent, since a flood of made-up keys should not become a flood of reports. */
   private reportOnce(code: TextProblem, id: string, message: () => string, cause?: unknown): void {
-    const problem = `${code} ${id}`;
+    const problem = `${code} ${id.slice(0, MAX_REPORT_ID_LENGTH)}`;
     if (this.reported.has(problem) || this.reported.size >= MAX_REPORTS) return;
     this.reported.add(problem);
     this.onError(new KeyfallError(code, message(), cause === undefined ? undefined : { cause }));

@@ -1,19 +1,48 @@
 import { isPlainObject } from '../model/checks.ts';
-import { intl, pluralCategories } from './intl.ts';
+import { compileFormat, splitAtCommas } from './i18next-formats.ts';
+import { pluralCategories } from './intl.ts';
+import { checkLimit, MESSAGE_LIMITS } from './limits.ts';
 import { missing, type Part, run, type Setting, splitAt, toText, type Values } from './message.ts';
 import { withTags } from './tags.ts';
 
-const PLACEHOLDER = /\{\{(-?)(.+?)\}\}/g;
-const NESTING = /\$t\(((?:[^()"']|"[^"]*"|'[^']*'|\([^()]*\))*)\)/g;
-const NESTING_OR_PLACEHOLDER = new RegExp(`${NESTING.source}|${PLACEHOLDER.source}`, 'g');
+const PLACEHOLDER = /\{\{(?<raw>-?)(?<inside>.+?)\}\}/y;
+const NESTING = /\$t\((?<nested>(?:[^()"']|"[^"]*"|'[^']*'|\([^()]*\))*)\)/y;
+const PLACEHOLDER_START = /\{(?=\{)/g;
+const ANY_START = /\{(?=\{)|\$t\(/g;
+
+/**
+ * Finds the placeholders and nestings of one message. One that is never closed makes the search read to the end of
+ * the text, and so does the next, so all that the searches read counts against one limit.
+ */
+class Scanner {
+  private characters = 0;
+
+  *find(text: string, starts: RegExp): Generator<RegExpExecArray> {
+    let end = 0;
+    for (const { 0: start, index } of text.matchAll(starts)) {
+      if (index < end) continue;
+      const pattern = start === '{' ? PLACEHOLDER : NESTING;
+      const allowed = text.slice(0, index + MESSAGE_LIMITS.characters - this.characters + 1);
+      pattern.lastIndex = index;
+      const match = pattern.exec(allowed);
+      this.characters += match ? match[0].length : allowed.length - index;
+      checkLimit('characters', this.characters);
+      if (!match) continue;
+      end = index + match[0].length;
+      yield match;
+    }
+  }
+}
 
 export function compileI18next(text: string, setting: Setting): Part {
+  const scanner = new Scanner();
   return withTags(text, setting, (piece) =>
-    splitAt(piece, NESTING_OR_PLACEHOLDER, ([source, nested, raw, inside]) =>
-      nested === undefined
-        ? compilePlaceholder(source, inside!, setting, setting.escapeHtml && !raw)
-        : compileNesting(nested, setting),
-    ),
+    splitAt(piece, scanner.find(piece, ANY_START), (match) => {
+      const { nested, raw } = match.groups!;
+      return nested === undefined
+        ? compilePlaceholder(match, setting, setting.escapeHtml && !raw)
+        : compileNesting(nested, setting, scanner);
+    }),
   );
 }
 
@@ -33,12 +62,13 @@ export function suffixesFor({ count, context, ordinal }: Values, locale: string)
   return hasContext ? [...plurals.map((plural) => `_${context}${plural}`), ...plurals] : plurals;
 }
 
-function compilePlaceholder(source: string, inside: string, setting: Setting, escapeHtml: boolean): Part {
-  const [name, ...formatTexts] = inside.split(/,(?![^()]*\))/).map((piece) => piece.trim()) as [
-    string,
-    ...string[],
-  ];
-  const formats = formatTexts.map((text) => compileFormat(text, setting.formatLocale));
+function compilePlaceholder(
+  { 0: source, groups }: RegExpExecArray,
+  setting: Setting,
+  escapeHtml: boolean,
+): Part {
+  const [name, ...formatTexts] = splitAtCommas(groups!.inside!) as [string, ...string[]];
+  const formats = formatTexts.flatMap((text) => compileFormat(text, setting.formatLocale) ?? []);
   const path = name.split('.');
   setting.onPlaceholder?.(name);
   return (values) => {
@@ -59,71 +89,49 @@ function memberOf(owner: unknown, name: string): unknown {
   return typeof member === 'function' ? undefined : member;
 }
 
-type Format = (value: unknown, overrides: object | undefined) => unknown;
-
-/** Reads `currency(EUR)` or `number(minimumFractionDigits: 2; useGrouping: false)`. */
-function compileFormat(text: string, locale: string): Format {
-  const [, name = '', list = ''] = /^(\w+)\s*(?:\((.*)\))?$/.exec(text) ?? [];
-  const pairs = list.split(';').map((pair) => /^\s*(\w+)\s*:\s*'*(.*?)'*\s*$/.exec(pair));
-  const typed = (value: string): unknown =>
-    /^(true|false|-?\d+(\.\d+)?)$/.test(value) ? JSON.parse(value) : value;
-  const given = Object.fromEntries(pairs.flatMap((pair) => (pair ? [[pair[1], typed(pair[2]!)]] : [])));
-  const bare = list.includes(':') ? '' : list.trim();
-  const using = <Made extends object>(
-    Kind: new (locale: string, options?: object) => Made,
-    options: object,
-    format: (made: Made, value: never) => string,
-  ): Format => {
-    let usual: Made | undefined;
-    return (value, overrides) => {
-      if (overrides)
-        return format(intl(Kind, locale, { ...options, ...given, ...overrides }), value as never);
-      usual ??= intl(Kind, locale, { ...options, ...given });
-      return format(usual, value as never);
-    };
-  };
-  switch (name.toLowerCase()) {
-    case 'number':
-      return using(Intl.NumberFormat, {}, (made, value) => made.format(value));
-    case 'currency':
-      return using(Intl.NumberFormat, { style: 'currency', currency: bare || undefined }, (made, value) =>
-        made.format(value),
-      );
-    case 'datetime':
-      return using(Intl.DateTimeFormat, {}, (made, value) => made.format(new Date(value)));
-    case 'relativetime':
-      return using(Intl.RelativeTimeFormat, {}, (made, value) =>
-        made.format(value, given.range ?? (bare || 'day')),
-      );
-    case 'list':
-      return using(Intl.ListFormat, {}, (made, value) => made.format(value));
-    default:
-      return (value) => value;
-  }
-}
-
 /** `$t(key)` or `$t(key, {"count": {{n}}})`. The options are parsed once, so no value can change their shape. */
-function compileNesting(inside: string, setting: Setting): Part {
+function compileNesting(inside: string, setting: Setting, scanner: Scanner): Part {
   const [, keyText, optionsText] = /^(.*?)(?:,\s*(\{(?!\{).*))?$/s.exec(inside)!;
   const compileText = (text: string): Part =>
-    splitAt(text, PLACEHOLDER, ([source, , name]) => compilePlaceholder(source, name!, setting, false));
+    text.includes('{{')
+      ? splitAt(text, scanner.find(text, PLACEHOLDER_START), (match) =>
+          compilePlaceholder(match, setting, false),
+        )
+      : text;
   const key = compileText(keyText!.trim());
-  const options = Object.entries(optionsText ? parseOptions(optionsText) : {}).map(
-    ([name, value]): [string, (values: Values) => unknown] => {
-      if (typeof value !== 'string') return [name, () => value];
-      if (value[0] !== BARE) {
-        const text = compileText(value);
-        return [name, (values) => run(text, values)];
-      }
-      const source = value.slice(1).trim();
-      setting.onPlaceholder?.(source);
-      return [name, (values) => source.split('.').reduce(memberOf, values)];
-    },
-  );
+  const given = Object.entries(optionsText ? parseOptions(optionsText) : {});
+  checkLimit('options', given.length);
+  const options = given.map(([name, value]): Option => {
+    if (typeof value !== 'string') return { name, valueFor: () => value, isPassedOn: false };
+    if (value[0] !== BARE) {
+      const text = compileText(value);
+      return { name, valueFor: (values) => run(text, values), isPassedOn: /^\{\{[^{},]+\}\}$/.test(value) };
+    }
+    const source = value.slice(1).trim();
+    setting.onPlaceholder?.(source);
+    return { name, valueFor: (values) => source.split('.').reduce(memberOf, values), isPassedOn: true };
+  });
   return (values) => {
-    const extra = Object.fromEntries(options.map(([name, valueFor]) => [name, valueFor(values)]));
-    return setting.translate(String(run(key, values)), { ...values, ...extra });
+    let optionLength = 0;
+    const extra = options.map(({ name, valueFor, isPassedOn }) => {
+      const value = valueFor(values);
+      const text = isPassedOn ? '' : typeof value === 'string' ? value : JSON.stringify(value);
+      optionLength = Math.max(optionLength, text.length);
+      return [name, value];
+    });
+    return setting.translate(
+      String(run(key, values)),
+      { ...values, ...Object.fromEntries(extra) },
+      optionLength,
+    );
   };
+}
+
+interface Option {
+  name: string;
+  valueFor(values: Values): unknown;
+  /** Whether it is just one of the outer text's values, whose length is the caller's affair. */
+  isPassedOn: boolean;
 }
 
 /** Marks a placeholder that stood outside quotes, and so passes its value on with its type. */
@@ -132,7 +140,7 @@ const BARE = '\u0001';
 function parseOptions(text: string): object {
   const quoted = text.includes('"') ? text : text.replaceAll("'", '"');
   return JSON.parse(
-    quoted.replace(/"(?:[^"\\]|\\.)*"|\{\{([^{}]+)\}\}/g, (whole, name) =>
+    quoted.replace(/"(?:[^"\\]|\\.)*"?|\{\{([^{}]+)\}\}/g, (whole, name) =>
       name ? JSON.stringify(BARE + name) : whole,
     ),
   );

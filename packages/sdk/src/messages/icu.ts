@@ -12,6 +12,7 @@ import {
 } from '@formatjs/icu-messageformat-parser';
 import { LRUCache } from 'lru-cache';
 import { intl, numberTexts, pluralCategories } from './intl.ts';
+import { checkLimit, checkSkeletons } from './limits.ts';
 import {
   declare,
   formatted,
@@ -56,7 +57,9 @@ const parsed = new LRUCache<string, MessageFormatElement[]>({
 
 /** Throws if the text does not parse. */
 export function compileIcu(text: string, setting: Setting): Part {
-  if (!/[{<']/.test(text)) return text;
+  // An apostrophe is only special before another, or before a character that it quotes.
+  if (!/[{<]|'['>}]/.test(text)) return text;
+  checkLimit('characters', text.length);
   // Only a skeleton's meaning depends on the locale.
   const locale = text.includes('::') ? setting.formatLocale : '';
   const id = `${locale} ${text}`;
@@ -67,10 +70,12 @@ export function compileIcu(text: string, setting: Setting): Part {
 
 /** Markup that is no pair of plain tags, such as `<br>` or a link with an address, is just text. */
 function parseLeniently(text: string, locale: string): MessageFormatElement[] {
+  if (locale) checkSkeletons(text);
   const options = { locale: locale ? new Intl.Locale(locale) : undefined };
   try {
     return parse(text, options);
-  } catch {
+  } catch (error) {
+    if (!text.includes('<')) throw error;
     return parse(text, { ...options, ignoreTag: true });
   }
 }

@@ -24,8 +24,8 @@ export interface Setting {
   onPlaceholder?(name: string, kind?: PlaceholderKind): void;
   /** Called while formatting. */
   onMissingValue(name: string): void;
-  /** Formats another key, for i18next's nesting. */
-  translate(key: string, values: Values): Output;
+  /** Formats another key, for i18next's nesting. `optionLength` is that of the longest value that the text adds. */
+  translate(key: string, values: Values, optionLength: number): Output;
 }
 
 /** Styles that ICU messages refer to by name, as in `{price, number, euros}`. */
@@ -58,8 +58,8 @@ export function sequence(pieces: readonly Part[]): Part {
     let output: Output = '';
     for (let index = 0; index < parts.length; index++) {
       const next = run(parts[index]!, values);
-      output =
-        typeof output === 'string' && typeof next === 'string' ? output + next : joinRich(output, next);
+      if (typeof output !== 'string') appendRich(output, next);
+      else output = typeof next === 'string' ? output + next : appendRich(appendRich([], output), next);
     }
     return output;
   };
@@ -104,13 +104,13 @@ function fill(template: Template, values: Values): Output {
   return output + rest;
 }
 
-export function joinRich(first: Output, second: Output): unknown[] {
-  const joined: unknown[] = [];
-  for (const member of [first, second].flat()) {
-    if (typeof member === 'string' && typeof joined.at(-1) === 'string') joined.push(joined.pop() + member);
-    else if (member !== '') joined.push(member);
+/** Adds to the list in place, joining texts that meet, and returns it. */
+export function appendRich(list: unknown[], output: Output): unknown[] {
+  for (const member of Array.isArray(output) ? output : [output]) {
+    if (typeof member === 'string' && typeof list.at(-1) === 'string') list.push(list.pop() + member);
+    else if (member !== '') list.push(member);
   }
-  return joined;
+  return list;
 }
 
 /** Without its value, `source` shows what was written. */
@@ -148,11 +148,15 @@ export function missing(name: string, source: string, setting: Setting): string 
   return source;
 }
 
-/** The text between the matches of a global pattern, and a part for each match. */
-export function splitAt(text: string, pattern: RegExp, toPart: (match: RegExpExecArray) => Part): Part {
+/** The text between the matches, and a part for each match. */
+export function splitAt(
+  text: string,
+  matches: Iterable<RegExpExecArray>,
+  toPart: (match: RegExpExecArray) => Part,
+): Part {
   const parts: Part[] = [];
   let end = 0;
-  for (const match of text.matchAll(pattern)) {
+  for (const match of matches) {
     parts.push(text.slice(end, match.index), toPart(match));
     end = match.index + match[0].length;
   }

@@ -18,7 +18,7 @@ import {
 import { parsePluralForms } from './plural-forms.ts';
 import { withTags } from './tags.ts';
 
-const PRINTF = String.raw`(?<spec>[-+0#]*\d{0,3}(?:\.\d{1,2})?[sdifr])`;
+const PRINTF = String.raw`(?<spec>[-+0#]{0,8}\d{0,3}(?:\.\d{1,2})?[sdifr])`;
 /**
  * Python's `%(name)s` and `{name}`, and `%{name}` as Ruby, Elixir and Vue catalogs have it.
  * A doubled brace opens none, so a text can show a template's `{{name}}`.
@@ -65,8 +65,10 @@ function formsInStandardOrder(locale: string): (count: number) => number {
 
 export function compileRails(value: Json, setting: Setting): Part | undefined {
   // Ruby leaves a text without placeholders alone, so the `%%` of a date format survives.
-  const compileText = (text: string): Part =>
-    fill(text, setting, RAILS, () => (/%[{<]/.test(text) ? '%' : '%%'));
+  const compileText = (text: string): Part => {
+    const percent = /%[{<]/.test(text) ? '%' : '%%';
+    return fill(text, setting, RAILS, () => percent);
+  };
   if (typeof value === 'string') return compileText(value);
   if (!isRailsPlural(value)) return undefined;
   const forms = new Map(
@@ -110,9 +112,9 @@ function fill(
       ? placeholder(name, match[0], setting)
       : formatted(name, match[0], setting, printf(spec!, setting));
   };
+  const compileText = (piece: string): Part => splitAt(piece, piece.matchAll(pattern), toPart);
   // Ruby's `%<name>d` looks like a tag.
-  if (text.includes('%<')) return splitAt(text, pattern, toPart);
-  return withTags(text, setting, (piece) => splitAt(piece, pattern, toPart));
+  return text.includes('%<') ? compileText(text) : withTags(text, setting, compileText);
 }
 
 function printf(spec: string, { escapeHtml }: Setting): (value: unknown) => string {

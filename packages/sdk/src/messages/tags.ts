@@ -1,4 +1,4 @@
-import { declare, joinRich, type Part, run, type Setting, sequence } from './message.ts';
+import { appendRich, declare, type Part, run, type Setting, sequence } from './message.ts';
 
 /** Hands the tag's contents to the function of that name, or without one keeps the tag as it was written. */
 export function tag(name: string, contents: Part, setting: Setting): Part {
@@ -7,9 +7,9 @@ export function tag(name: string, contents: Part, setting: Setting): Part {
   return (values) => {
     const wrap = values[property];
     if (typeof wrap !== 'function') return run(literal, values);
-    const wrapped: unknown = wrap(joinRich('', run(contents, values)));
+    const wrapped: unknown = wrap(appendRich([], run(contents, values)));
     if (typeof wrapped === 'string') return wrapped;
-    const parts = joinRich('', Array.isArray(wrapped) ? wrapped : [wrapped]);
+    const parts = appendRich([], Array.isArray(wrapped) ? wrapped : [wrapped]);
     return parts.every((part) => typeof part === 'string') ? parts.join('') : parts;
   };
 }

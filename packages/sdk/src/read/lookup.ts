@@ -44,9 +44,16 @@ export function valueOrNothing({ records }: Replica, entry: EntryIndex): Json | 
 export function hasLiveEntry(replica: Replica, key: string): boolean {
   const keyId = keyIdOf(replica, key);
   if (keyId === NO_ID) return false;
+  const changeSets = replica.paths.changeSets.values;
+  if (changeSets.count === 0) return true;
   // More entries than are staged in the whole namespace include a live one, which spares a wide key the walk.
-  const stagedCount = replica.changeSetSizes().reduce((sum, { entries }) => sum + entries, 0);
-  if (replica.keys.referencesTo(keyId) > stagedCount) return true;
+  let unexplained = replica.keys.referencesTo(keyId);
+  if (unexplained > changeSets.count) {
+    changeSets.forEachId((id) => {
+      unexplained -= changeSets.referencesTo(id);
+    });
+    if (unexplained > 0) return true;
+  }
   return replica.entriesOf(keyId, (lane) => (lane === CHANGE_SET_LANE ? [] : 'all')).length > 0;
 }
 

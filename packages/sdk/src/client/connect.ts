@@ -40,7 +40,15 @@ const MAX_TIMEOUT_MS = 24 * 3_600_000;
 /** Resolves once the namespace is in memory. */
 export function connect(options: ConnectOptions): Promise<KeyValueResolver>;
 export function connect<Types extends NamespaceTypes>(options: ConnectOptions): Promise<TypedResolver<Types>>;
-export async function connect(options: ConnectOptions): Promise<AnyResolver> {
+export function connect(options: ConnectOptions): Promise<AnyResolver> {
+  return attemptConnect(options, {});
+}
+
+/** `connect` for the SDK's own adapters, which may give up early or try in the background. */
+export async function attemptConnect(
+  options: ConnectOptions,
+  { signal, holdsProcess }: { signal?: AbortSignal; holdsProcess?: boolean },
+): Promise<KeyValueResolver> {
   const given = checkOptions('connect', options, OPTIONS);
   const path = (name: string): string | undefined =>
     given[name] === undefined
@@ -68,12 +76,16 @@ export async function connect(options: ConnectOptions): Promise<AnyResolver> {
     report,
   });
   const resolver = new KeyValueResolver(backend, timeoutMs, report);
+  const abandon = (): void => void resolver.close();
+  signal?.addEventListener('abort', abandon);
   try {
-    await backend.start();
+    await backend.start(holdsProcess);
     checkDomainsExist(namespace, resolver.domainDefinitions, domains ?? []);
   } catch (error) {
     await resolver.close();
     throw error;
+  } finally {
+    signal?.removeEventListener('abort', abandon);
   }
   return resolver;
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { covers, parseGlob } from '../model/glob.ts';
+import { runAtOnce } from '../model/steps.ts';
 import { Hooks } from './hooks.ts';
 
 const text = (minLength) => fc.string({ unit: fc.constantFrom('a', 'b', '/'), minLength, maxLength: 4 });
@@ -31,7 +32,8 @@ test('hooks fire in the order of registration with the keys that they cover, wha
         expect(hooks.globs.filter((glob) => covers(glob, key))).toHaveLength(Number(isWatched));
       }
     }
-    hooks.fire(keys.map(created), 1);
+    if (keys.length % 2) hooks.fire(keys.map(created), 1);
+    else runAtOnce(hooks.prepare(keys.map(created)))(1);
     const expected = standing.map(({ id, glob }) => [id, keys.filter((key) => covers(glob, key))]);
     expect(calls).toEqual(expected.filter(([, covered]) => covered.length > 0));
   });

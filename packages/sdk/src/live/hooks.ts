@@ -1,7 +1,8 @@
 import { checkOptions, kindOf } from '../model/checks.ts';
 import type { Entry } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
-import { type Glob, parseGlob } from '../model/glob.ts';
+import { EVERY_KEY, type Glob, parseGlob } from '../model/glob.ts';
+import { runAtOnce, type Steps } from '../model/steps.ts';
 import type { Json } from '../model/values.ts';
 import { GlobIndex, type Group } from './glob-index.ts';
 
@@ -34,17 +35,27 @@ export type ErrorListener = (error: KeyfallError) => void;
 const CALLBACKS = ['onDelete', 'onCreate', 'onUpdate'] as const;
 type Callback = (typeof CALLBACKS)[number];
 
+/** Runs callbacks whose arguments are ready. */
+export type Firing = (revision: number) => void;
+
 interface Registration {
-  hook: Hook;
+  prepare(transitions: readonly Transition[]): Steps<Firing>;
   /** Hooks fire in the order in which they were registered. */
   order: number;
   isActive: boolean;
 }
 
+/** A registration, with the transitions that its glob covers. */
+interface Due {
+  registration: Registration;
+  covered: Transition[];
+}
+
 export class Hooks {
+  /** Rises with each registration, and never falls. */
+  registeredCount = 0;
   private readonly index = new GlobIndex<Registration>();
   private readonly report: ErrorListener;
-  private registeredCount = 0;
 
   constructor(report: ErrorListener) {
     this.report = report;
@@ -63,13 +74,32 @@ export class Hooks {
       throw new KeyfallError('INVALID_ARGUMENT', `${wrong} must be a function, not ${kindOf(given[wrong])}.`);
     if (callbacks.length === 0)
       throw new KeyfallError('INVALID_ARGUMENT', 'A hook needs onCreate, onUpdate or onDelete.');
-    const glob = parseGlob(given.path);
-    const registration = { hook: { ...hook }, order: this.registeredCount++, isActive: true };
-    this.index.add(glob, registration);
-    return () => {
-      if (registration.isActive) this.index.delete(glob, registration);
-      registration.isActive = false;
-    };
+    const copy = { ...hook };
+    return this.add(parseGlob(given.path), (transitions, isActive) =>
+      this.listFor(copy, transitions, isActive),
+    );
+  }
+
+  /**
+   * For the SDK's adapters: one call for each write, with the keys whose entries it changed.
+   * A staged entry counts only if `isPreviewed` accepts its change set.
+   */
+  observeKeys(
+    isPreviewed: (changeSet: string) => boolean,
+    listener: (keys: Set<string>) => void,
+  ): () => void {
+    const { report } = this;
+    return this.add(EVERY_KEY, function* (transitions, isActive) {
+      const keys = new Set<string>();
+      for (const { before, after } of transitions) {
+        const { key, changeSet } = (after ?? before)!;
+        if (changeSet === undefined || isPreviewed(changeSet)) keys.add(key);
+        yield;
+      }
+      return () => {
+        if (keys.size > 0 && isActive()) runGuarded('Following a change', () => listener(keys), report);
+      };
+    });
   }
 
   watches(key: string): boolean {
@@ -79,6 +109,38 @@ export class Hooks {
   /** The cost follows the transitions and the hooks that they concern (`stalls` benchmarks). */
   fire(transitions: readonly Transition[], revision: number): void {
     if (transitions.length === 0) return;
+    for (const { registration, covered } of runAtOnce(this.findDue(transitions)))
+      runAtOnce(registration.prepare(covered))(revision);
+  }
+
+  /** All that `fire` does before it calls back. A hook that is registered meanwhile is left out. */
+  *prepare(transitions: readonly Transition[]): Steps<Firing> {
+    const firings: Firing[] = [];
+    for (const { registration, covered } of yield* this.findDue(transitions))
+      firings.push(yield* registration.prepare(covered));
+    return (revision) => {
+      for (const firing of firings) firing(revision);
+    };
+  }
+
+  private add(
+    glob: Glob,
+    prepare: (transitions: readonly Transition[], isActive: () => boolean) => Steps<Firing>,
+  ): () => void {
+    const isActive = (): boolean => registration.isActive;
+    const registration: Registration = {
+      prepare: (transitions) => prepare(transitions, isActive),
+      order: this.registeredCount++,
+      isActive: true,
+    };
+    this.index.add(glob, registration);
+    return () => {
+      if (registration.isActive) this.index.delete(glob, registration);
+      registration.isActive = false;
+    };
+  }
+
+  private *findDue(transitions: readonly Transition[]): Steps<Due[]> {
     const byGroup = new Map<Group<Registration>, Transition[]>();
     for (const transition of transitions) {
       this.index.some((transition.after ?? transition.before)!.key, (group) => {
@@ -87,27 +149,29 @@ export class Hooks {
         else byGroup.set(group, [transition]);
         return false;
       });
+      yield;
     }
-    const due: { registration: Registration; covered: Transition[] }[] = [];
+    const due: Due[] = [];
     for (const [{ items }, covered] of byGroup)
       for (const registration of items) due.push({ registration, covered });
-    due.sort((a, b) => a.registration.order - b.registration.order);
-    for (const { registration, covered } of due) this.call(registration, covered, revision);
+    return due.sort((a, b) => a.registration.order - b.registration.order);
   }
 
-  private call(registration: Registration, transitions: readonly Transition[], revision: number): void {
-    const { hook } = registration;
+  private *listFor(hook: Hook, transitions: readonly Transition[], isActive: () => boolean): Steps<Firing> {
     const lists: Record<Callback, Entry[]> = { onCreate: [], onUpdate: [], onDelete: [] };
     for (const { before, after } of transitions) {
       const callback = before ? (after ? 'onUpdate' : 'onDelete') : 'onCreate';
       if (hook[callback])
         lists[callback].push(Object.assign({}, after ?? before, before && { previous: before.value }));
+      yield;
     }
-    for (const callback of CALLBACKS) {
-      if (lists[callback].length === 0 || !registration.isActive) continue;
-      const run = (): unknown => hook[callback]!(lists[callback] as ChangedEntry[], { revision });
-      runGuarded(`The ${callback} hook for ${hook.path}`, run, this.report);
-    }
+    return (revision) => {
+      for (const callback of CALLBACKS) {
+        if (lists[callback].length === 0 || !isActive()) continue;
+        const run = (): unknown => hook[callback]!(lists[callback] as ChangedEntry[], { revision });
+        runGuarded(`The ${callback} hook for ${hook.path}`, run, this.report);
+      }
+    };
   }
 }
 

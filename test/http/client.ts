@@ -46,11 +46,12 @@ export async function send(
 }
 
 /** A webhook endpoint on loopback. `answer` gives each request's status, or nothing to leave it hanging. */
-export async function startReceiver() {
+export async function startReceiver(port = 0) {
   const receiver = {
     origin: '',
     requests: [],
     answer: (_path: string): number | undefined => 204,
+    headers: {},
     close: () => {},
   };
   const server = createServer(async (incoming, response) => {
@@ -62,10 +63,12 @@ export async function startReceiver() {
       body,
       event: body && JSON.parse(body),
       status,
+      at: performance.now(),
+      clientPort: incoming.socket.remotePort,
     });
-    if (status) response.writeHead(status, { location: '/redirected' }).end();
+    if (status) response.writeHead(status, { location: '/redirected', ...receiver.headers }).end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   receiver.origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   receiver.close = () => server.close().closeAllConnections();
   return receiver;

@@ -3,6 +3,7 @@ import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeToken, send, urlOf } from './client.ts';
+import { describeNodeAccess } from './node-access.ts';
 
 /** `rig.first` and `rig.second` are two agents on one store, or the same one on the embedded store. */
 export function describeNodes(rig) {
@@ -54,7 +55,6 @@ export function describeNodes(rig) {
       const paths = [
         'p',
         'p/q',
-        'p/',
         'p//q',
         'p/watch/q',
         'p/../q',
@@ -226,4 +226,6 @@ export function describeNodes(rig) {
       (await asAdmin('PUT /e/acme/a/tag', { tags: Array.from({ length: 65 }, (_, n) => `${n}`) })).status,
     ).toBe(507);
   });
+
+  describeNodeAccess(rig);
 }

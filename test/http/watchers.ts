@@ -2,6 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
 import { callAgent, openService } from '../support/clients.ts';
 import { makeToken, send } from './client.ts';
+import { describeNoah } from './noah.ts';
 
 export function describeWatchers(rig) {
   const call = (line, body?, agent = rig.first) => send(agent, line, { token: rig.token, body });
@@ -136,4 +137,6 @@ export function describeWatchers(rig) {
       ]);
     });
   });
+
+  describeNoah(rig);
 }

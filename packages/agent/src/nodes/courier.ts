@@ -3,11 +3,13 @@ import { backoffMs } from '@keyfall/sdk/internal';
 import type { CurrentStore } from '../store/current.ts';
 import {
   acknowledge,
+  type Backlog,
   type Delivery,
   type LeasedWatch,
   readBacklog,
   recordFailure,
 } from '../store/watches.ts';
+import { targetOf } from './paths.ts';
 import { post } from './webhook.ts';
 
 const FIRST_RETRY_MS = 500;
@@ -54,13 +56,21 @@ export class Courier {
     const { store, watch, agentId, stopped } = this;
     for (let failures = 0; this.hasNews && this.mayDeliver; ) {
       this.hasNews = false;
-      for (const delivery of await this.nextDeliveries()) {
+      const backlog = await readBacklog(store, watch.id, agentId);
+      if (!backlog) continue;
+      const readAt = performance.now();
+      for (const delivery of this.withGap(backlog)) {
         if (!this.mayDeliver) return;
         this.hasNews = true;
-        const failure = await post(watch, delivery, stopped.signal);
+        const failure = await post(
+          watch,
+          delivery,
+          new Date(backlog.now + performance.now() - readAt),
+          stopped.signal,
+        );
         if (stopped.signal.aborted) return;
         if (failure) {
-          await recordFailure(store, watch.id, failure);
+          await recordFailure(store, watch.id, delivery.sequence, failure);
           await sleep(backoffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS), undefined, stopped);
           break;
         }
@@ -71,16 +81,13 @@ export class Courier {
   }
 
   /** Sequence numbers that are no longer queued become one `gap` event. */
-  private async nextDeliveries(): Promise<Delivery[]> {
-    const backlog = await readBacklog(this.store, this.watch.id, this.agentId);
-    if (!backlog) return [];
-    const { delivered, queued, deliveries } = backlog;
+  private withGap({ delivered, queued, deliveries, now }: Backlog): Delivery[] {
     const sequence = (deliveries[0]?.sequence ?? queued + 1) - 1;
     if (sequence <= delivered) return deliveries;
     const event = {
       action: 'gap',
-      path: this.watch.path,
-      time: Date.now(),
+      path: targetOf(this.watch.path).path,
+      time: now,
       missed: sequence - delivered,
     } as const;
     return [{ id: `${this.watch.id}-gap-${delivered + 1}-${sequence}`, sequence, event }, ...deliveries];

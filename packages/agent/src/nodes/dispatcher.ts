@@ -9,7 +9,7 @@ import type { Namespace } from '../feed/namespace.ts';
 import type { CurrentStore } from '../store/current.ts';
 import { claimWatches, collectChanges, type LeasedWatch, releaseWatches } from '../store/watches.ts';
 import { Courier } from './courier.ts';
-import { parseTarget } from './paths.ts';
+import { targetOf } from './paths.ts';
 import { WEBHOOK_TIMEOUT_MS } from './webhook.ts';
 
 const RENEW_EVERY_MS = 1000;
@@ -120,7 +120,7 @@ export class Dispatcher {
   private async collectFor(held: Held): Promise<boolean> {
     const { store, follower } = this.services;
     const { watch } = held.courier;
-    const target = parseTarget(watch.path);
+    const target = targetOf(watch.path);
     if (target.namespace === undefined || follower.problem) return false;
     const namespace = follower.namespaces.get(target.namespace);
     const { collected } = held;

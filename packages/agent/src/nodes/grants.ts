@@ -14,8 +14,14 @@ export function coversNamespace(grant: Grant, namespace: string): boolean {
   return grant.namespace === namespace || isUnlimited(grant);
 }
 
+/** The path at or below which a token reaches nodes. It is empty for all of them, and absent for none. */
+export function nodeScopeOf(grant: Grant): string | undefined {
+  return isUnlimited(grant) ? '' : grant.nodePrefix;
+}
+
 export function coversNode(grant: Grant, path: string): boolean {
-  return grant.nodePrefix === undefined ? grant.namespace === undefined : isUnder(grant.nodePrefix, path);
+  const scope = nodeScopeOf(grant);
+  return scope !== undefined && isUnder(scope, path);
 }
 
 export function coversTarget(grant: Grant, { path, namespace }: Target): boolean {

@@ -2,7 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkActor, KeyfallError, quote, toKeyfallError } from '@keyfall/sdk/internal';
 import type { CurrentStore } from '../store/current.ts';
-import { deleteToken, type Grant, insertToken, readTokens } from '../store/tokens.ts';
+import { deleteToken, type Grant, insertToken, readTokens, type StoredToken } from '../store/tokens.ts';
 import { parseNodePrefix } from './paths.ts';
 
 const TOKEN_PREFIX = 'kf_';
@@ -12,9 +12,9 @@ const MIN_REFRESH_MS = 50;
 /** The store's tokens, held in memory so that checking one costs no query. */
 export class Tokens {
   private readonly store: CurrentStore;
-  private byHash = new Map<string, Grant>();
+  private byHash = new Map<string, StoredToken>();
   /** Only valid tokens get in here. */
-  private bySecret = new Map<string, Grant>();
+  private bySecret = new Map<string, StoredToken>();
   private last: Promise<void> = Promise.resolve();
   private next: Promise<void> | undefined;
 
@@ -25,6 +25,12 @@ export class Tokens {
   /** Resolves to the token, which is stored only as a hash. */
   async create(grant: Grant): Promise<string> {
     checkActor(grant.name);
+    if (grant.namespace !== undefined && grant.nodePrefix !== undefined) {
+      throw new KeyfallError(
+        'INVALID_ARGUMENT',
+        "--prefix limits nodes, not a namespace's keys, so beside --namespace it would leave every key open. Make one token for each, and put keys that need a token of their own in another namespace.",
+      );
+    }
     const secret = TOKEN_PREFIX + randomBytes(32).toString('base64url');
     const nodePrefix = grant.nodePrefix === undefined ? undefined : parseNodePrefix(grant.nodePrefix);
     if (await insertToken(this.store, { ...grant, nodePrefix }, hash('sha256', secret))) return secret;
@@ -49,7 +55,7 @@ export class Tokens {
   }
 
   /** By the tokens as they were last read. */
-  find(secret: string): Grant | undefined {
+  find(secret: string): StoredToken | undefined {
     let grant = this.bySecret.get(secret);
     if (!grant) {
       grant = this.byHash.get(hash('sha256', secret));
@@ -59,7 +65,7 @@ export class Tokens {
   }
 
   /** Also knows a token that another agent made a moment ago. */
-  async findFresh(secret: string): Promise<Grant | undefined> {
+  async findFresh(secret: string): Promise<StoredToken | undefined> {
     if (!secret.startsWith(TOKEN_PREFIX)) return undefined;
     // The caller is not known yet, so it learns nothing about the database.
     await this.refresh().catch((cause: unknown) => {

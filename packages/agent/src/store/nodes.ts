@@ -11,15 +11,21 @@ export interface StoredNode {
   format: ConfigurationFormat | undefined;
 }
 
-export async function readNode(store: CurrentStore, path: string): Promise<StoredNode | undefined> {
-  const [row] = await store.read<[Text, string, string, ConfigurationFormat | null]>(
-    'SELECT * FROM keyfall.read_node($1, $2)',
+/** A node that was written with a token is `closed` to a caller without one. */
+export async function readNode(
+  store: CurrentStore,
+  path: string,
+  hasToken: boolean,
+): Promise<StoredNode | 'closed' | undefined> {
+  const [row] = await store.read<[Text, Text, string, ConfigurationFormat | null]>(
+    'SELECT * FROM keyfall.read_node($1, $2, $3)',
     path,
+    String(hasToken),
   );
   const [id, version, hex, format] = row!;
-  return id === null
-    ? undefined
-    : { id, version, data: Buffer.from(hex, 'hex'), format: format ?? undefined };
+  if (id === null) return undefined;
+  if (version === null) return 'closed';
+  return { id, version, data: Buffer.from(hex, 'hex'), format: format ?? undefined };
 }
 
 /** Each is a list of versions, in which `*` is any. */
@@ -28,16 +34,22 @@ export interface Conditions {
   ifNoneMatch?: string[] | undefined;
 }
 
-export interface NodeWrite extends Conditions {
-  path: string;
+export interface NodeContent {
   /** Without it, the node is deleted. */
   data?: Buffer;
   format?: ConfigurationFormat;
   ttlSeconds?: number | undefined;
 }
 
+export interface NodeWrite extends NodeContent, Conditions {
+  path: string;
+  hasToken: boolean;
+  /** Whether the outcome is `missing` if there is no node, whatever the conditions say. */
+  mustExist: boolean;
+}
+
 export interface NodeOutcome {
-  action: 'create' | 'update' | 'delete' | 'missing' | 'conflict' | 'full';
+  action: 'create' | 'update' | 'delete' | 'missing' | 'closed' | 'conflict' | 'full';
   id: string;
   version: string | undefined;
 }
@@ -48,7 +60,7 @@ export async function writeNode(
   maxNodes: number,
 ): Promise<NodeOutcome> {
   const [row] = await store.write<[NodeOutcome['action'], string, Text]>(
-    "SELECT * FROM keyfall.write_node($1, $2, decode($3, 'hex'), $4, $5, $6, $7, $8)",
+    "SELECT * FROM keyfall.write_node($1, $2, decode($3, 'hex'), $4, $5, $6, $7, $8, $9, $10)",
     write.path,
     write.data?.toString('hex') ?? null,
     write.format ?? null,
@@ -56,6 +68,8 @@ export async function writeNode(
     JSON.stringify(write.ifMatch) ?? null,
     JSON.stringify(write.ifNoneMatch) ?? null,
     String(maxNodes),
+    String(write.hasToken),
+    String(write.mustExist),
   );
   const [action, id, version] = row!;
   return { action, id, version: version ?? undefined };
@@ -84,36 +98,43 @@ export async function labelNode(
   return JSON.parse(row![0] ?? 'null') ?? undefined;
 }
 
-export interface NodeSummary {
-  id: string;
-  path: string;
-  format?: ConfigurationFormat;
+export type NodeRow = [path: string, id: string, format: ConfigurationFormat | null];
+export type MemberRow = [...NodeRow, label: string];
+
+/** Small enough that a page of the longest paths holds the thread for only a moment. */
+const PAGE_ROWS = 1000;
+
+/** Each page is its own statement, so a slow reader holds no connection. A row that stays shows exactly once. */
+async function* pagesOf<Row>(readAfter: (last: Row | undefined) => Promise<Row[]>): AsyncGenerator<Row[]> {
+  let page: Row[] = [];
+  do {
+    page = await readAfter(page.at(-1));
+    if (page.length > 0) yield page;
+  } while (page.length === PAGE_ROWS);
 }
 
-/** The check stands apart, so that it also runs when there are no rows. */
-async function listNodes(
-  store: CurrentStore,
-  condition: string,
-  ...parameters: string[]
-): Promise<NodeSummary[]> {
-  const [row] = await store.read<[string, string]>(
-    `SELECT keyfall.check_current($1), (
-       SELECT coalesce(json_strip_nulls(json_agg(json_build_object('id', id, 'path', path, 'format', format) ORDER BY path)), '[]')
-       FROM keyfall.nodes WHERE ${condition} AND coalesce(expires_at > clock_timestamp(), true))`,
-    ...parameters,
+/** The nodes at or below the path `scope`, by path. */
+export function listNodes(store: CurrentStore, scope: string): AsyncGenerator<NodeRow[]> {
+  return pagesOf<NodeRow>((last) =>
+    store.read(`SELECT * FROM keyfall.list_nodes($1, $2, $3, ${PAGE_ROWS})`, scope, last?.[0] ?? ''),
   );
-  return JSON.parse(row![1]);
 }
 
-export function listNodesUnder(store: CurrentStore, prefix: string): Promise<NodeSummary[]> {
-  return listNodes(store, 'path BETWEEN $2 AND keyfall.last_key($2)', prefix);
-}
-
-export function listLabelled(store: CurrentStore, kind: LabelKind, name: string): Promise<NodeSummary[]> {
-  return listNodes(
-    store,
-    'path IN (SELECT path FROM keyfall.labels WHERE kind = $2 AND name = $3)',
-    kind,
-    name,
+/** The members at or below `scope` of one tag or link, or of all, by label and path. */
+export function listLabelled(
+  store: CurrentStore,
+  kind: LabelKind,
+  scope: string,
+  name?: string,
+): AsyncGenerator<MemberRow[]> {
+  return pagesOf<MemberRow>((last) =>
+    store.read(
+      `SELECT * FROM keyfall.list_labelled($1, $2, $3, $4, $5, $6, ${PAGE_ROWS})`,
+      kind,
+      scope,
+      last?.[3] ?? name ?? '',
+      last?.[0] ?? '',
+      name ?? null,
+    ),
   );
 }

@@ -1,10 +1,17 @@
 import type { Glob, Position, Slots } from '@keyfall/sdk/internal';
 import type { CurrentStore } from './current.ts';
+import type { StoredToken } from './tokens.ts';
 
-export interface WatchStatus {
-  id: string;
+/** What tells one watch from another. */
+export interface WatchAddress {
   path: string;
+  /** Whether it also hears of every node below its path. */
+  coversBelow: boolean;
   endpoint: string;
+}
+
+export interface WatchStatus extends WatchAddress {
+  id: string;
   /** The name of the token that it belongs to. */
   token: string;
   /** Events that wait for the endpoint. */
@@ -16,6 +23,10 @@ export interface WatchStatus {
   lastError?: string;
   /** Whether an agent holds its lease. None does unless one allows its origin. */
   isServed: boolean;
+  /** Its endpoint answered 410, and gets nothing more until the watch is added again. */
+  isGone: boolean;
+  /** Until when the endpoint has asked to be left alone. */
+  retryAt?: string;
 }
 
 export interface LeasedWatch extends Position {
@@ -23,6 +34,7 @@ export interface LeasedWatch extends Position {
   path: string;
   endpoint: string;
   secret: string;
+  /** 0 while the endpoint has asked for a pause. */
   backlog: number;
   leaseMs: number;
 }
@@ -43,12 +55,34 @@ export interface Delivery {
   event: QueuedEvent;
 }
 
+export interface Backlog {
+  /** The sequence numbers of the last event delivered, and of the last queued. */
+  delivered: number;
+  queued: number;
+  deliveries: Delivery[];
+  /** The database's time. */
+  now: number;
+}
+
+export interface DeliveryFailure {
+  reason: string;
+  isGone?: boolean;
+  /** What `Retry-After` asks for: a pause, or a time on the database's clock. */
+  pauseMs?: number;
+  retryAt?: number;
+}
+
+/** A mistaken `Retry-After` must not silence a watch for good. */
+const LONGEST_PAUSE_MS = 3_600_000;
+
 export async function listWatches(store: CurrentStore): Promise<WatchStatus[]> {
   const [row] = await store.read<[string, string]>(
     `SELECT keyfall.check_current($1), (
        SELECT coalesce(json_strip_nulls(json_agg(json_build_object(
          'id', id, 'path', path, 'endpoint', endpoint, 'token', token_name, 'backlog', least(queued - delivered, keyfall.max_backlog()), 'delivered', delivered,
-         'failures', failures, 'lastError', last_error, 'isServed', coalesce(lease_until > now(), false)
+         'failures', failures, 'lastError', last_error, 'isServed', coalesce(lease_until > now(), false),
+         'coversBelow', covers_below, 'isGone', is_gone,
+         'retryAt', CASE WHEN retry_at > now() THEN to_char(retry_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') END
        ) ORDER BY created_at, id)), '[]') FROM keyfall.watches)`,
   );
   return JSON.parse(row![1]);
@@ -56,24 +90,30 @@ export async function listWatches(store: CurrentStore): Promise<WatchStatus[]> {
 
 export async function insertWatch(
   store: CurrentStore,
-  path: string,
-  endpoint: string,
+  { path, coversBelow, endpoint }: WatchAddress,
   newSecret: string,
-  tokenName: string,
+  token: StoredToken,
 ): Promise<{ id: string; secret: string; isNew: boolean }> {
   const [row] = await store.write<[string, string, string]>(
-    'SELECT * FROM keyfall.add_watch($1, $2, $3, $4, $5)',
+    'SELECT * FROM keyfall.add_watch($1, $2, $3, $4, $5, $6, $7)',
     path,
     endpoint,
     newSecret,
-    tokenName,
+    token.name,
+    token.hash,
+    String(coversBelow),
   );
   const [id, secret, isNew] = row!;
   return { id, secret, isNew: isNew === 't' };
 }
 
-export async function deleteWatch(store: CurrentStore, id: string): Promise<void> {
-  await store.write('DELETE FROM keyfall.watches WHERE keyfall.begin_node_write($1) AND id = $2', id);
+/** Resolves to false if there is no such watch. */
+export async function deleteWatch(store: CurrentStore, id: string): Promise<boolean> {
+  const rows = await store.write(
+    'DELETE FROM keyfall.watches WHERE keyfall.begin_node_write($1) AND id = $2 RETURNING id',
+    id,
+  );
+  return rows.length > 0;
 }
 
 export async function claimWatches(
@@ -93,7 +133,8 @@ export async function claimWatches(
 
 export async function releaseWatches(store: CurrentStore, agentId: string): Promise<void> {
   await store.write(
-    'UPDATE keyfall.watches SET lease_owner = NULL, lease_until = NULL WHERE keyfall.begin_node_write($1) AND lease_owner = $2',
+    `UPDATE keyfall.watches SET lease_owner = NULL, lease_until = NULL WHERE id = ANY (ARRAY(
+       SELECT id FROM keyfall.watches WHERE keyfall.begin_node_write($1) AND lease_owner = $2 ORDER BY id FOR NO KEY UPDATE))`,
     agentId,
   );
 }
@@ -113,20 +154,20 @@ export async function collectChanges(
   );
 }
 
-/** The next events, with the sequence numbers of the last delivered and the last queued. Nothing without the lease. */
+/** The next events. Nothing without the lease, or while the endpoint has asked for a pause. */
 export async function readBacklog(
   store: CurrentStore,
   id: string,
   agentId: string,
-): Promise<{ delivered: number; queued: number; deliveries: Delivery[] } | undefined> {
-  const [row] = await store.read<[string, string, string]>(
-    `SELECT delivered, queued, (
+): Promise<Backlog | undefined> {
+  const [row] = await store.read<[string]>(
+    `SELECT json_build_object('delivered', delivered, 'queued', queued, 'now', keyfall.to_ms(clock_timestamp()), 'deliveries', (
        SELECT coalesce(json_agg(next), '[]') FROM (SELECT id, sequence, event FROM keyfall.deliveries WHERE watch_id = $2 ORDER BY sequence LIMIT 50) AS next
-     ) FROM keyfall.watches WHERE keyfall.check_current($1) AND id = $2 AND lease_owner = $3`,
+     )) FROM keyfall.watches WHERE keyfall.check_current($1) AND id = $2 AND lease_owner = $3 AND coalesce(retry_at <= now(), true)`,
     id,
     agentId,
   );
-  return row && { delivered: Number(row[0]), queued: Number(row[1]), deliveries: JSON.parse(row[2]) };
+  return row && JSON.parse(row[0]);
 }
 
 /** Resolves to whether the watch is still this agent's. */
@@ -149,10 +190,23 @@ export async function acknowledge(
   return rows.length > 0;
 }
 
-export async function recordFailure(store: CurrentStore, id: string, reason: string): Promise<void> {
+/** A watch that is gone loses its lease, and no agent takes it again. */
+export async function recordFailure(
+  store: CurrentStore,
+  id: string,
+  sequence: number,
+  { reason, isGone = false, pauseMs, retryAt }: DeliveryFailure,
+): Promise<void> {
   await store.write(
-    'UPDATE keyfall.watches SET failures = failures + 1, last_error = $3 WHERE keyfall.check_current($1) AND id = $2',
+    `UPDATE keyfall.watches SET failures = failures + 1, last_error = $4, is_gone = is_gone OR $5,
+       lease_owner = CASE WHEN NOT $5 THEN lease_owner END, lease_until = CASE WHEN NOT $5 THEN lease_until END,
+       retry_at = now() + interval '1 ms' * least(${LONGEST_PAUSE_MS}, greatest(0, $6::float8, $7::float8 - keyfall.to_ms(now())))
+     WHERE keyfall.check_current($1) AND id = $2 AND delivered < $3`,
     id,
+    String(sequence),
     reason,
+    String(isGone),
+    pauseMs?.toString() ?? null,
+    retryAt?.toString() ?? null,
   );
 }

@@ -95,6 +95,7 @@ const unconfigure = 'DELETE /configurations/#';
 const watched = ' {"path":"/ephemerals/quiet","endpoint":"ORIGIN/#"}';
 const unwatch = 'DELETE /e/quiet/watch {"endpoint":"ORIGIN/#"}';
 const watch = `POST /watches${watched}`;
+const below = ' {"pattern":"//noah/ephemerals/quiet","endpoint":"ORIGIN/#"}';
 const OF_KEY = { rest: `?key=${KEY}`, answers: 'v7.0' };
 const OF_KEY_AS_JSON = { rest: ` {"key":"${KEY}"}`, answers: 'v7.0' };
 const ONE_FLAG = { last: KEY, rest: ' {"context":{}}', answers: 'v7.0' };
@@ -149,12 +150,19 @@ const cases: Case<SizedStores>[] = [
     before: [node, 'PUT /e/#/link {"link_name":"#"}'],
     after: dropNode,
   }),
+  short('GET /tags', { answers: 'path', before: [node, 'PUT /e/#/tag {"tags":"#"}'], after: dropNode }),
+  short('GET /links', {
+    answers: 'path',
+    before: [node, 'PUT /e/#/link {"link_name":"#"}'],
+    after: dropNode,
+  }),
   short('PUT /configurations/{*}', { last: '#', rest: configuration, answers: 'create', after: unconfigure }),
   short('GET /configurations/{*}', { last: '#', answers: '1', before: [configure], after: unconfigure }),
   short('GET /configurations', { answers: 'json', before: [configure], after: unconfigure }),
   short('DELETE /configurations/{*}', { last: '#', answers: 'delete', before: [configure] }),
   short('POST /watches', { rest: watched, answers: 'secret', after: unwatch }),
-  short('PUT /watches', { rest: watched, answers: 'secret', after: unwatch }),
+  short('PUT /watches', { rest: below, answers: 'secret', after: `DELETE /watches${below}` }),
+  short('DELETE /watches', { rest: below, answers: 'delete', before: [`PUT /watches${below}`] }),
   short('GET /watches', { answers: 'backlog', before: [watch], after: unwatch }),
   short('GET /watches/{id}', { last: '@', answers: 'backlog', before: [watch], after: unwatch }),
   short('DELETE /watches/{id}', { last: '@', answers: 'delete', before: [watch] }),

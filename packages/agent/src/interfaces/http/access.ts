@@ -2,12 +2,12 @@ import { KeyfallError } from '@keyfall/sdk/internal';
 import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
 import { coversNamespace, hasRole } from '../../nodes/grants.ts';
 import type { Tokens } from '../../nodes/tokens.ts';
-import type { Grant, Role } from '../../store/tokens.ts';
+import type { Role, StoredToken } from '../../store/tokens.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
     /** Absent on the routes that took the request without a token. */
-    grant: Grant | undefined;
+    grant: StoredToken | undefined;
   }
   interface FastifyContextConfig {
     /** The least role that may call the route. Without it: `read` for GET and HEAD, and else `write`. */
@@ -58,7 +58,7 @@ export function guardRoutes(app: FastifyInstance, tokens: Tokens, hasOpenRoutes:
   });
 }
 
-function admit(request: FastifyRequest, grant: Grant, role: Role): KeyfallError | undefined {
+function admit(request: FastifyRequest, grant: StoredToken, role: Role): KeyfallError | undefined {
   request.grant = grant;
   if (!hasRole(grant, role)) return lacksRole(role);
   const { namespace } = request.params as { namespace?: string };
@@ -73,7 +73,7 @@ export function outOfScope(): KeyfallError {
   return new KeyfallError('FORBIDDEN', "This is outside the token's namespace or node prefix.");
 }
 
-function unauthorized(problem: string): KeyfallError {
+export function unauthorized(problem: string): KeyfallError {
   return new KeyfallError(
     'UNAUTHORIZED',
     `${problem} Make one with "keyfall token create", and send it as "Authorization: Bearer TOKEN".`,

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { ROLES, type Role } from '../../../store/tokens.ts';
+import { isUnlimited } from '../../../nodes/grants.ts';
+import { type Grant, ROLES, type Role } from '../../../store/tokens.ts';
 import { withAgent } from '../admin.ts';
 import { confirm } from '../confirm.ts';
 import {
@@ -24,9 +25,12 @@ export function addTokenCommands(program: Command): void {
   const token = program.command('token').description('manage the bearer tokens of the HTTP interface');
   agentCommand(token, 'create <name>', 'make a token and print it; history shows its name as the actor')
     .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('read'))
-    .addOption(textOption('--namespace <name>', 'limit it to this namespace'))
+    .addOption(textOption('--namespace <name>', 'limit it to this namespace, with all its keys'))
     .addOption(
-      textOption('--prefix <path>', 'limit it to the nodes under acme, or under /configurations/acme'),
+      textOption(
+        '--prefix <path>',
+        'instead, limit it to the nodes under acme, or under /configurations/acme',
+      ),
     )
     .action(create);
   readCommand(token, 'list', 'list the tokens, without their secrets').action(list);
@@ -47,12 +51,16 @@ function list(options: ReadOptions): Promise<void> {
       table(tokens, {
         NAME: ({ name }) => name,
         ROLE: ({ role }) => role,
-        NAMESPACE: ({ namespace }) => namespace,
-        PREFIX: ({ nodePrefix }) => nodePrefix,
+        KEYS: (token) => reachCell(token, token.namespace && `all in ${token.namespace}`),
+        NODES: (token) => reachCell(token, token.nodePrefix && `under ${token.nodePrefix}`),
         CREATED: ({ createdAt }) => timeCell(new Date(createdAt)),
       }),
     );
   });
+}
+
+function reachCell(grant: Grant, limit: string | undefined): string {
+  return limit ?? (isUnlimited(grant) ? 'all' : 'none');
 }
 
 function revoke(name: string, options: AgentOptions & ConfirmOptions): Promise<void> {

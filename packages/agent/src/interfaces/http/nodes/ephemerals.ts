@@ -1,9 +1,7 @@
 import { KeyfallError, LIMITS } from '@keyfall/sdk/internal';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { EPHEMERALS, VERBS } from '../../../nodes/paths.ts';
+import { EPHEMERALS } from '../../../nodes/paths.ts';
 import { showData } from '../../../nodes/webhook.ts';
-import { readNode } from '../../../store/nodes.ts';
-import { parseJsonBody } from '../bodies.ts';
 import { sendVersioned } from '../conditions.ts';
 import type { HttpHost } from '../host.ts';
 import {
@@ -15,25 +13,22 @@ import {
   shape,
   text,
 } from '../schemas.ts';
-import { type NodeRequest, nodeOf, noSuchNode, runVerb, storeNode } from './common.ts';
+import { fetchNode, type NodeRequest, nodeOf, runVerb, splitVerb, storeNode } from './common.ts';
+import { MAX_VERB_BODY_BYTES } from './watches.ts';
 
 const MAX_DATA_BYTES = 512;
-/** Room for the body of a watch or of tags, which share these routes. */
-const MAX_BODY_BYTES = 32 * 1024;
 const VERBS_NOTE =
   'A path that ends in /watch, /tag or /link takes {endpoint}, {tags} or {link_name} as JSON, and needs a token.';
 
-/** It goes by the decoded path, as the handlers do. */
 function isOpen(request: FastifyRequest): boolean {
-  const rest = (request as NodeRequest).params['*'];
-  return !VERBS.some((verb) => rest.endsWith(`/${verb}`));
+  return splitVerb(request as NodeRequest).verb === undefined;
 }
 
 export function addEphemeralRoutes(app: FastifyInstance, host: HttpHost): void {
   for (const root of [EPHEMERALS, '/e/']) {
     const url = `${root}*`;
     const common = { tags: ['Ephemeral nodes'], hide: root !== EPHEMERALS, headers: CONDITION_HEADERS };
-    const options = { config: { isOpen }, bodyLimit: MAX_BODY_BYTES };
+    const options = { config: { isOpen }, bodyLimit: MAX_VERB_BODY_BYTES };
     const written = nodeResponses({ id: text(), path: text() });
 
     const bytes = { type: 'string', format: 'binary', description: "The node's bytes." };
@@ -44,8 +39,7 @@ export function addEphemeralRoutes(app: FastifyInstance, host: HttpHost): void {
       response: responses(bytes, NODE_FAILURE),
     };
     app.get(url, { config: { isOpen }, schema: reading }, async (request: NodeRequest, reply) => {
-      const node = await readNode(host.services.store, nodeOf(EPHEMERALS, request).path);
-      if (!node) throw noSuchNode();
+      const node = await fetchNode(host, request, EPHEMERALS);
       sendVersioned(request, reply, node.version, 'application/octet-stream', node.data);
       return reply;
     });
@@ -59,26 +53,23 @@ export function addEphemeralRoutes(app: FastifyInstance, host: HttpHost): void {
       response: written,
     };
     app.put(url, { ...options, schema: storing }, async (request: NodeRequest, reply) => {
-      const { path, verb } = nodeOf(EPHEMERALS, request);
-      if (verb) return runVerb(host, request, path, verb, parseJsonBody(request.body));
+      const node = nodeOf(EPHEMERALS, request);
+      if (node.verb) return runVerb(host, request, node);
       const data = request.body ?? Buffer.alloc(0);
       if (data.length > MAX_DATA_BYTES) throw tooLarge();
       const ttlSeconds = request.query.ttl === undefined ? undefined : Number(request.query.ttl);
       if (ttlSeconds && ttlSeconds > LIMITS.ttlSeconds)
         throw new KeyfallError('INVALID_ARGUMENT', `ttl is at most ${LIMITS.ttlSeconds}.`);
-      const outcome = await storeNode(host, request, reply, { path, data, ttlSeconds });
-      return { result: 'success', ...outcome, path: shownPath(path), ...showData(data) };
+      const outcome = await storeNode(host, request, reply, node, { data, ttlSeconds });
+      return { result: 'success', ...outcome, path: shownPath(outcome.path), ...showData(data) };
     });
 
     const deleting = { ...common, summary: 'Delete a node', description: VERBS_NOTE, response: written };
     app.delete(url, { ...options, schema: deleting }, async (request: NodeRequest, reply) => {
-      const { path, verb } = nodeOf(EPHEMERALS, request);
-      if (verb) return runVerb(host, request, path, verb, parseJsonBody(request.body));
-      return {
-        result: 'success',
-        ...(await storeNode(host, request, reply, { path })),
-        path: shownPath(path),
-      };
+      const node = nodeOf(EPHEMERALS, request);
+      if (node.verb) return runVerb(host, request, node);
+      const outcome = await storeNode(host, request, reply, node);
+      return { result: 'success', ...outcome, path: shownPath(outcome.path) };
     });
   }
   app.addHook('preParsing', (request, _reply, _payload, done) => {

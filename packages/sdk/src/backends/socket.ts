@@ -3,6 +3,7 @@ import type { ErrorListener } from '../live/hooks.ts';
 import type { LiveData } from '../live/live-data.ts';
 import type { StatusTracker } from '../live/status.ts';
 import { backoffMs } from '../model/backoff.ts';
+import { toHostTime } from '../model/clock.ts';
 import type { Domain } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import type { Slots } from '../model/patterns.ts';
@@ -80,7 +81,7 @@ export class SocketBackend implements Backend {
       this.starting = undefined;
       for (const timer of timers) clearTimeout(timer);
     }
-    await this.follower.flushCache();
+    await this.follower.finishStart();
   }
 
   write(writeJson: string, deadline: number): Promise<WriteResult> {
@@ -137,8 +138,8 @@ export class SocketBackend implements Backend {
     this.link = link;
     const params: Methods['subscribe']['params'] = {
       namespace: settings.namespace,
-      from: follower.cursor,
-      confirmedAt: follower.status.confirmedAt,
+      from: follower.resumesFrom,
+      confirmedAt: follower.status.confirmedAt && toHostTime(follower.status.confirmedAt),
       ...(this.starting && { create: settings.create, adopt: true }),
     };
     link.call('subscribe', JSON.stringify(params)).then(

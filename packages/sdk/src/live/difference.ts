@@ -1,3 +1,4 @@
+import type { EntryAddress } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
 import type { Steps } from '../model/steps.ts';
 import { entryOrNothing, type Replica } from '../replica/replica.ts';
@@ -11,61 +12,66 @@ export function contentOf({ records }: Replica, entry: EntryIndex): string | und
   return entry === NO_ENTRY ? undefined : `${records.expiryOf(entry)} ${records.jsonOf(entry)}`;
 }
 
-/** Records, by key, how two replicas differ under a glob. */
-export function* compareReplicas(
-  old: Replica,
-  current: Replica,
-  glob: Glob,
-  found: Map<string, Transition[]>,
-): Steps<void> {
-  for (const key of keysOf(current, glob)) yield* compareKey(old, current, key, found);
-  for (const key of keysOf(old, glob)) {
-    if (current.keys.peek(key) === 0) yield* compareKey(old, current, key, found);
-    else yield;
-  }
-}
+/** Gathers how two replicas differ, each entry once. Neither may change meanwhile. */
+export class Difference {
+  readonly transitions: Transition[] = [];
+  private readonly old: Replica;
+  private readonly current: Replica;
+  private readonly oldDomains: Set<string>;
+  /** By entry index, 1 for those that have been compared. */
+  private readonly seenOld: Uint8Array;
+  private readonly seenCurrent: Uint8Array;
 
-export function* compareKey(
-  old: Replica,
-  current: Replica,
-  key: string,
-  found: Map<string, Transition[]>,
-): Steps<void> {
-  const transitions: Transition[] = [];
-  const matched = new Set<EntryIndex>();
-  // Entries may expire between the steps, but none is added, so the id goes to no other key.
-  const oldKeyId = old.keys.peek(key);
-  const knownDomains = new Set(old.domains.map(({ name }) => name));
-  for (const entry of current.entriesOf(current.keys.peek(key))) {
-    const address = current.addressOf(entry, key);
-    const counterpart = Object.keys(address.slots).every((name) => knownDomains.has(name))
-      ? old.find(address, oldKeyId)
-      : NO_ENTRY;
-    matched.add(counterpart);
-    if (contentOf(old, counterpart) !== contentOf(current, entry)) {
-      transitions.push({
-        before: entryOrNothing(old, counterpart, key),
-        after: current.publicEntry(entry, key),
-      });
+  constructor(old: Replica, current: Replica) {
+    this.old = old;
+    this.current = current;
+    this.oldDomains = new Set(old.domains.map(({ name }) => name));
+    this.seenOld = new Uint8Array(old.records.indexLimit);
+    this.seenCurrent = new Uint8Array(current.records.indexLimit);
+  }
+
+  /** For replicas that have the same domains. */
+  compareAt(address: EntryAddress): void {
+    const { old, current } = this;
+    const { key } = address;
+    this.compare(old.find(address, old.keys.peek(key)), current.find(address, current.keys.peek(key)), key);
+  }
+
+  *compareUnder(glob: Glob): Steps<void> {
+    const { old, current } = this;
+    for (const [key, keyId] of keysOf(current, glob)) {
+      const oldKeyId = old.keys.peek(key);
+      for (const entry of current.entriesOf(keyId)) {
+        const address = current.addressOf(entry, key);
+        const isPossible = Object.keys(address.slots).every((name) => this.oldDomains.has(name));
+        yield this.compare(isPossible ? old.find(address, oldKeyId) : NO_ENTRY, entry, key);
+      }
     }
+    // Each old entry that has a counterpart has been seen by now.
+    for (const [key, keyId] of keysOf(old, glob))
+      for (const entry of old.entriesOf(keyId)) yield this.compare(entry, NO_ENTRY, key);
     yield;
   }
-  // Listed only now, because entries may have expired between the steps.
-  for (const entry of old.entriesOf(oldKeyId)) {
-    if (!matched.has(entry)) transitions.push({ before: old.publicEntry(entry, key), after: undefined });
+
+  private compare(before: EntryIndex, after: EntryIndex, key: string): void {
+    const { old, current, seenOld, seenCurrent } = this;
+    if (before === NO_ENTRY ? seenCurrent[after] : seenOld[before]) return;
+    seenOld[before] = 1;
+    seenCurrent[after] = 1;
+    if (contentOf(old, before) === contentOf(current, after)) return;
+    this.transitions.push({
+      before: entryOrNothing(old, before, key),
+      after: entryOrNothing(current, after, key),
+    });
   }
-  yield;
-  if (transitions.length > 0) found.set(key, transitions);
-  else found.delete(key);
 }
 
-/** Reads a few keys at a time, so that the replica may change in between. */
-function* keysOf(replica: Replica, glob: Glob): Generator<string> {
+function* keysOf(replica: Replica, glob: Glob): Generator<[key: string, keyId: number]> {
   for (let after: string | undefined; ; ) {
-    const keys: string[] = [];
-    replica.scanKeys(glob, (key) => keys.push(key) < KEYS_PER_STEP, after);
+    const keys: [string, number][] = [];
+    replica.scanKeys(glob, (key, keyId) => keys.push([key, keyId]) < KEYS_PER_STEP, after);
     yield* keys;
     if (keys.length < KEYS_PER_STEP) return;
-    after = keys.at(-1);
+    after = keys.at(-1)![0];
   }
 }

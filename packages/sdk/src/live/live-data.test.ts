@@ -5,6 +5,7 @@ import { parseDomains } from '../model/domains.ts';
 import { EVERY_KEY } from '../model/glob.ts';
 import { formatPattern } from '../model/patterns.ts';
 import { runAtOnce } from '../model/steps.ts';
+import { IGNORE } from '../read/domain-resolver.ts';
 import { explain } from '../read/explain.ts';
 import { fetchEntries } from '../read/fetch.ts';
 import { BoundView } from '../read/view.ts';
@@ -47,7 +48,7 @@ const query = fc.record({
 });
 
 const resolverOf = ({ values, changeSets }) => ({
-  getDomainValue: (name) => values[name],
+  getDomainValue: (name) => (values[name] === null ? IGNORE : values[name]),
   getActiveChangeSets: () => changeSets,
 });
 const idOf = (entry) =>

@@ -1,50 +1,54 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { DatabaseClock } from '../model/clock.ts';
+import { sameDomains } from '../model/domains.ts';
 import { type Change, type Delta, type Entry, identityOf, type Position } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
-import { runAtOnce, runInSlices, type Steps } from '../model/steps.ts';
+import type { Steps } from '../model/steps.ts';
 import { Lookup } from '../read/lookup.ts';
 import { entryOrNothing, type Replica } from '../replica/replica.ts';
-import { copyReplica, type Snapshot } from '../replica/snapshot.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
-import { compareKey, compareReplicas, contentOf } from './difference.ts';
+import { contentOf, Difference } from './difference.ts';
 import { type ErrorListener, Hooks, type Transition } from './hooks.ts';
+import { costOf, LiveReplica, nextDue } from './live-replica.ts';
 
-/** Timers do not follow the wall clock, so a long wait is taken in parts. */
+/** Timers stand still while a machine sleeps, so a long wait is taken in parts. */
 const MAX_TIMER_MS = 60_000;
-/** More than this at once would stall the event loop. */
-const EXPIRIES_PER_TURN = 5000;
+/** Changes that cost more than this at once would stall the event loop (`stalls` benchmarks). */
+const MAX_COST_AT_ONCE = 1000;
+/** A change that a hook watches is also looked up and decoded, before and after. */
+const WATCHED_COST_FACTOR = 3;
 const REMEMBERED_CHANGES = 256;
 
 /** A service's replica over time: it takes deltas and snapshots, expires entries, and tells the hooks. */
-export class LiveData {
-  replica: Replica;
+export class LiveData extends LiveReplica {
   lookup: Lookup;
   position: Position;
   readonly hooks: Hooks;
   /** Rises whenever an answer may have changed. */
   changeCount = 0;
-  clockSkewMs = 0;
-  /** New parents change answers, though no entry changes. */
+  /** New parents or translation settings change answers, though no entry changes. */
   readonly domainListeners = new Set<() => void>();
+  /** Called when another replica has been swapped in. */
+  onSwap: (() => void) | undefined;
+  /** Absent for data that is its own source of truth, and so goes by the host's clock. */
+  private readonly clock: DatabaseClock | undefined;
   /** The keys of the latest changes, in a ring by their count. */
   private readonly changedKeys = new Array<string>(REMEMBERED_CHANGES);
   private expiryTimer: NodeJS.Timeout | undefined;
   private timerIsFor = 0;
-  private expiryHolds = 0;
-  /** While a snapshot is compared with the replica, the keys that lose an entry meanwhile. */
-  private expiredKeys: Set<string> | undefined;
 
-  constructor(replica: Replica, position: Position, report: ErrorListener) {
-    this.replica = replica;
+  constructor(replica: Replica, position: Position, report: ErrorListener, clock?: DatabaseClock) {
+    super(replica);
     this.lookup = new Lookup(replica);
     this.position = position;
     this.hooks = new Hooks(report);
+    this.clock = clock;
     this.expire();
   }
 
   /** The time by the database's clock. */
   now(): number {
-    return Date.now() + this.clockSkewMs;
+    return this.clock ? this.clock.now() : Date.now();
   }
 
   /** Takes an earlier `changeCount`. Nothing means that any key may have changed. */
@@ -54,92 +58,140 @@ export class LiveData {
     return Array.from({ length }, (_, index) => this.changedKeys[(count + index) % REMEMBERED_CHANGES]!);
   }
 
-  setClockSkew(clockSkewMs: number): void {
-    if (clockSkewMs === this.clockSkewMs) return;
-    this.clockSkewMs = clockSkewMs;
-    this.timerIsFor = 0;
-    this.expire(EXPIRIES_PER_TURN);
+  /** Applies a delta at once, however long that takes. */
+  apply(delta: Delta): void {
+    this.expire(MAX_COST_AT_ONCE);
+    this.position = { revision: delta.revision, revisionId: delta.revisionId };
+    this.change(delta);
+    this.expire(MAX_COST_AT_ONCE);
   }
 
-  apply({ revision, revisionId, changes }: Delta): void {
-    this.expire(EXPIRIES_PER_TURN);
-    this.position = { revision, revisionId };
-    this.change(changes);
-    this.expire(EXPIRIES_PER_TURN);
+  /** Applies a delta at once if that is quick. Otherwise reads keep to the old data until the promise resolves. */
+  receive(delta: Delta): Promise<void> | undefined {
+    if (!this.isQuick(delta.changes)) return this.whileStill(() => this.applyToClone(delta));
+    this.apply(delta);
+    return undefined;
   }
 
-  /** Reads keep to the old data until the hooks' net difference is known. No delta may come meanwhile. */
-  async replace(replica: Replica, position: Position): Promise<void> {
-    const found = new Map<string, Transition[]>();
-    const expiredKeys = new Set<string>();
-    const compared = new Set<Glob>();
-    this.expiredKeys = expiredKeys;
-    await runInSlices(this.dropExpired(replica));
-    // A hook may be registered between two slices.
-    const uncompared = (): Glob | undefined => this.hooks.globs.find((glob) => !compared.has(glob));
-    for (let glob = uncompared(); glob; glob = uncompared()) {
-      compared.add(glob);
-      await runInSlices(compareReplicas(this.replica, replica, glob, found));
-    }
-    this.expiredKeys = undefined;
-    runAtOnce(this.dropExpired(replica, expiredKeys));
-    for (const key of expiredKeys) runAtOnce(compareKey(this.replica, replica, key, found));
-    this.install(replica, position);
-    this.hooks.fire([...found.values()].flat(), position.revision);
+  /**
+   * Reads keep to the old data until the hooks' net difference is known. `expiredThrough` is that of
+   * whoever made the replica.
+   */
+  replace(replica: Replica, position: Position, expiredThrough = 0): Promise<void> {
+    return this.whileStill(() => this.changeOver(replica, position, expiredThrough));
   }
 
   /** Swaps in a replica with no word to the hooks. */
   install(replica: Replica, position: Position): void {
-    const hasOtherDomains = !isDeepStrictEqual(replica.domains, this.replica.domains);
-    this.replica = replica;
-    this.lookup = new Lookup(replica);
+    const { domains, translations } = this.replica;
     this.position = position;
-    this.changeCount += REMEMBERED_CHANGES + 1;
-    this.scheduleExpiry();
-    if (hasOtherDomains) for (const listener of this.domainListeners) listener();
+    this.swap(replica);
+    this.recordReplacement();
+    if (sameDomains(replica.domains, domains) && isDeepStrictEqual(replica.translations, translations))
+      return;
+    for (const listener of this.domainListeners) listener();
   }
 
-  /** No delta or snapshot may come until this resolves. */
-  async copy(): Promise<Snapshot> {
-    this.expiryHolds++;
-    try {
-      return await runInSlices(copyReplica(this.replica));
-    } finally {
-      this.expiryHolds--;
-      this.expire(EXPIRIES_PER_TURN);
-    }
-  }
-
-  close(): void {
-    this.expiryHolds++;
+  override close(): void {
+    super.close();
     clearTimeout(this.expiryTimer);
   }
 
-  /** Removes the entries whose time has come, and sets the timer for the next. */
-  expire(most: number = Number.POSITIVE_INFINITY): void {
-    if (this.expiryHolds > 0) return;
+  /** Removes the entries whose time has come, up to a cost, and sets the timer for the next. */
+  expire(budget: number = Number.POSITIVE_INFINITY): void {
     const { replica } = this;
+    if (!this.mayExpire || replica.nextToExpire() === NO_ENTRY) return;
     const transitions: Transition[] = [];
-    for (let count = 0, entry = this.nextDue(replica); entry !== NO_ENTRY && count < most; count++) {
-      const address = replica.addressOf(entry);
-      if (this.hooks.watches(address.key))
-        transitions.push({ before: replica.publicEntry(entry), after: undefined });
-      this.expiredKeys?.add(address.key);
-      this.applyOne(address);
-      entry = this.nextDue(replica);
-    }
+    this.dropExpired(this.now(), budget, (entry) => {
+      const key = replica.keys.textOf(replica.records.keyIdOf(entry));
+      const cost = costOf(replica.records.jsonBytesOf(entry));
+      this.noteChange(key);
+      if (!this.hooks.watches(key)) return cost;
+      transitions.push({ before: replica.publicEntry(entry, key), after: undefined });
+      return WATCHED_COST_FACTOR * cost;
+    });
     this.scheduleExpiry();
     this.hooks.fire(transitions, this.position.revision);
   }
 
-  private change(changes: readonly Change[]): void {
+  /** Call it when the clock has been set. */
+  override resumeExpiry(): void {
+    this.timerIsFor = 0;
+    this.expire(MAX_COST_AT_ONCE);
+  }
+
+  /** Leaves no entry that is due, however many there are. */
+  *expireInSteps(): Steps<void> {
+    while (this.mayExpire && nextDue(this.replica, this.now()) !== NO_ENTRY)
+      yield this.expire(MAX_COST_AT_ONCE);
+  }
+
+  protected override get mayExpire(): boolean {
+    return super.mayExpire && this.clock?.source !== 'none';
+  }
+
+  protected override swap(replica: Replica): void {
+    this.replica = replica;
+    this.lookup = new Lookup(replica);
+    this.changeCount += REMEMBERED_CHANGES + 1;
+    this.scheduleExpiry();
+    this.onSwap?.();
+  }
+
+  private isQuick(changes: readonly Change[]): boolean {
+    let cost = 0;
+    for (const { key, json } of changes) {
+      cost += costOf(json?.length) * (this.hooks.watches(key) ? WATCHED_COST_FACTOR : 1);
+      if (cost > MAX_COST_AT_ONCE) return false;
+    }
+    return this.replica.hasRoomFor(changes);
+  }
+
+  private *applyToClone(delta: Delta): Steps<void> {
+    const clone = yield* this.replica.clone();
+    yield* clone.makeRoomFor(delta.changes);
+    yield* clone.applyInSteps(delta.changes, delta);
+    const difference = new Difference(this.replica, clone);
+    const { globs } = this.hooks;
+    for (const change of delta.changes)
+      yield this.hooks.watches(change.key) ? difference.compareAt(change) : undefined;
+    const tellHooks = yield* this.compareForHooks(difference, globs);
+    this.position = { revision: delta.revision, revisionId: delta.revisionId };
+    this.swap(clone);
+    this.record(delta);
+    tellHooks(delta.revision);
+  }
+
+  private *changeOver(replica: Replica, position: Position, expiredThrough: number): Steps<void> {
+    this.expiredThrough = expiredThrough;
+    if (this.clock?.source !== 'none') yield* this.dropExpiredInSteps(replica, this.now());
+    const tellHooks = yield* this.compareForHooks(new Difference(this.replica, replica), []);
+    this.install(replica, position);
+    tellHooks(position.revision);
+  }
+
+  /** Completes a difference for every hook, also for those that are registered between the steps. */
+  private *compareForHooks(difference: Difference, done: readonly Glob[]): Steps<(revision: number) => void> {
+    const { hooks } = this;
+    const compared = new Set(done);
+    for (let globs = done; globs !== hooks.globs; ) {
+      globs = hooks.globs;
+      for (const glob of globs) {
+        if (!compared.has(glob)) yield* difference.compareUnder(glob);
+        compared.add(glob);
+      }
+    }
+    return (revision) => hooks.fire(difference.transitions, revision);
+  }
+
+  private change(delta: Delta): void {
     const { replica, hooks } = this;
     // A transaction may touch an entry twice, and hooks get only what it came to.
     const watched = new Map<
       string,
       { change: Change; before: Entry | undefined; content: string | undefined }
     >();
-    for (const change of changes) {
+    for (const change of delta.changes) {
       const identity = hooks.watches(change.key) && identityOf(change, replica.domains);
       if (identity && !watched.has(identity)) {
         const entry = replica.find(change);
@@ -149,8 +201,10 @@ export class LiveData {
           content: contentOf(replica, entry),
         });
       }
-      this.applyOne(change);
+      this.noteChange(change.key);
+      replica.apply(change, delta);
     }
+    this.record(delta);
     const transitions: Transition[] = [];
     for (const { change, before, content } of watched.values()) {
       const entry = replica.find(change);
@@ -160,22 +214,8 @@ export class LiveData {
     hooks.fire(transitions, this.position.revision);
   }
 
-  private applyOne(change: Change): void {
-    this.changedKeys[this.changeCount++ % REMEMBERED_CHANGES] = change.key;
-    this.replica.apply(change, this.position);
-  }
-
-  private *dropExpired(replica: Replica, keys?: Set<string>): Steps<void> {
-    for (let entry = this.nextDue(replica); entry !== NO_ENTRY; entry = this.nextDue(replica)) {
-      const address = replica.addressOf(entry);
-      keys?.add(address.key);
-      yield replica.apply(address, this.position);
-    }
-  }
-
-  private nextDue(replica: Replica): number {
-    const entry = replica.nextToExpire();
-    return entry !== NO_ENTRY && replica.records.expiryOf(entry) <= this.now() ? entry : NO_ENTRY;
+  private noteChange(key: string): void {
+    this.changedKeys[this.changeCount++ % REMEMBERED_CHANGES] = key;
   }
 
   private scheduleExpiry(): void {
@@ -185,10 +225,7 @@ export class LiveData {
     clearTimeout(this.expiryTimer);
     this.timerIsFor = expiresAt;
     if (expiresAt === 0) return;
-    const ring = (): void => {
-      this.timerIsFor = 0;
-      this.expire(EXPIRIES_PER_TURN);
-    };
+    const ring = (): void => this.resumeExpiry();
     this.expiryTimer = setTimeout(ring, Math.max(0, Math.min(MAX_TIMER_MS, expiresAt - this.now()))).unref();
   }
 }

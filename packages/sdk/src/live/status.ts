@@ -1,5 +1,5 @@
+import { FRESH_FOR_MS, isFresh, steadyNow, toHostTime } from '../model/clock.ts';
 import type { ErrorCode, KeyfallError } from '../model/errors.ts';
-import { FRESH_FOR_MS } from '../protocol/messages.ts';
 import { type ErrorListener, runGuarded } from './hooks.ts';
 
 export type Status = 'live' | 'stale' | 'closed';
@@ -18,11 +18,11 @@ export type StatusListener = (status: Status, health: Health) => unknown;
 /** Decides between `live` and `stale`. It reads the clock when asked, so a blocked event loop cannot hide old data. */
 export class StatusTracker {
   readonly listeners: Set<StatusListener> = new Set();
-  /** Milliseconds since the epoch, or 0. */
+  /** On the steady clock, or 0. */
   confirmedAt = 0;
   private readonly report: ErrorListener;
-  /** On the monotonic clock. */
-  private freshUntil = Number.NEGATIVE_INFINITY;
+  /** Whether the confirmation counts for as long as it is fresh, for ever, or not at all. */
+  private trust: 'while fresh' | 'always' | 'none' = 'none';
   private problem: KeyfallError | undefined;
   private isClosed = false;
   private announced: Status = 'stale';
@@ -34,7 +34,10 @@ export class StatusTracker {
 
   get status(): Status {
     if (this.isClosed) return 'closed';
-    return !this.problem && this.isFresh() ? 'live' : 'stale';
+    return !this.problem &&
+      (this.trust === 'always' || (this.trust === 'while fresh' && isFresh(this.confirmedAt)))
+      ? 'live'
+      : 'stale';
   }
 
   health(): Health {
@@ -45,24 +48,30 @@ export class StatusTracker {
         `The database has not confirmed the data in the last ${FRESH_FOR_MS / 1000} seconds.`;
       if (this.problem) health.code = this.problem.code;
     }
-    if (this.confirmedAt > 0) health.confirmedAt = new Date(this.confirmedAt);
+    if (this.confirmedAt > 0) health.confirmedAt = new Date(toHostTime(this.confirmedAt));
     return health;
   }
 
   /** Records what the agent says: a confirmation, a problem, both or neither. */
   update(confirmedAt: number | undefined, problem: KeyfallError | undefined): void {
     this.problem = problem;
-    if (confirmedAt !== undefined && confirmedAt !== this.confirmedAt) {
+    if (confirmedAt !== undefined) {
       this.confirmedAt = confirmedAt;
-      this.freshUntil = performance.now() + FRESH_FOR_MS - Math.max(0, Date.now() - confirmedAt);
+      this.trust = 'while fresh';
     }
     this.announce();
   }
 
+  /** The data is stale until it is confirmed again. */
+  distrust(problem: KeyfallError): void {
+    this.trust = 'none';
+    this.update(undefined, problem);
+  }
+
   /** For data that is its own source of truth. */
   confirmForever(): void {
-    this.confirmedAt = Date.now();
-    this.freshUntil = Number.POSITIVE_INFINITY;
+    this.confirmedAt = steadyNow();
+    this.trust = 'always';
     this.announced = 'live';
   }
 
@@ -72,12 +81,6 @@ export class StatusTracker {
     this.announce();
   }
 
-  private isFresh(): boolean {
-    if (this.freshUntil === Number.POSITIVE_INFINITY) return true;
-    // The monotonic clock stops while a machine sleeps, and the wall clock can be set back.
-    return performance.now() < this.freshUntil && Date.now() - this.confirmedAt < FRESH_FOR_MS;
-  }
-
   private announce(): void {
     const { status } = this;
     if (status === 'live' && !this.timer) {
@@ -85,7 +88,7 @@ export class StatusTracker {
         this.timer = undefined;
         this.announce();
       };
-      this.timer = setTimeout(ring, this.freshUntil - performance.now() + 1).unref();
+      this.timer = setTimeout(ring, this.confirmedAt + FRESH_FOR_MS - steadyNow() + 1).unref();
     }
     if (status === this.announced) return;
     this.announced = status;

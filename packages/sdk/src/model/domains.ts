@@ -1,6 +1,8 @@
 import { checkFlag, checkOptions, checkText, isPlainObject, kindOf, quote } from './checks.ts';
 import { KeyfallError } from './errors.ts';
 import { LIMITS } from './limits.ts';
+import { namesOf } from './members.ts';
+import { runAtOnce, type Steps, sortInSteps } from './steps.ts';
 
 /** A name, or a name with settings. `parents` maps a value to its parent. */
 export type DomainDefinition =
@@ -16,7 +18,24 @@ const NAME = /^[A-Za-z_][\w.-]{0,62}$/;
 /** In a plain-object resolver these would not be read as domains. */
 const RESERVED = ['__proto__', 'getDomainValue', 'getActiveChangeSets'];
 
+/** What would take long to work out again from a large set of parents. */
+interface Ancestry {
+  ignoreCase: boolean;
+  levels: number;
+  /** Every child and parent, once. */
+  relatives: readonly string[];
+  json: string;
+}
+
+/** By the frozen `parents` of a parsed domain. */
+const ancestries = new WeakMap<object, Ancestry>();
+
 export function parseDomains(definitions: unknown): readonly Domain[] {
+  return runAtOnce(parseDomainsInSteps(definitions));
+}
+
+/** Parents that have been parsed before cost nothing. */
+export function* parseDomainsInSteps(definitions: unknown): Steps<readonly Domain[]> {
   if (!Array.isArray(definitions)) {
     throw new KeyfallError(
       'INVALID_DOMAIN',
@@ -29,7 +48,8 @@ export function parseDomains(definitions: unknown): readonly Domain[] {
       `A namespace has at most ${LIMITS.domains} domains, and this would have ${definitions.length}.`,
     );
   }
-  const domains = definitions.map(parseDomain);
+  const domains: Domain[] = [];
+  for (const definition of definitions) domains.push(yield* parseDomain(definition));
   const repeated = domains.find((domain, index) => indexOfDomain(domains, domain.name) !== index);
   if (repeated)
     throw new KeyfallError('INVALID_DOMAIN', `The domain ${quote(repeated.name)} is listed twice.`);
@@ -37,7 +57,7 @@ export function parseDomains(definitions: unknown): readonly Domain[] {
   return Object.freeze(domains);
 }
 
-function parseDomain(definition: unknown): Domain {
+function* parseDomain(definition: unknown): Steps<Domain> {
   const given = typeof definition === 'string' ? { name: definition } : definition;
   const {
     name,
@@ -51,29 +71,79 @@ function parseDomain(definition: unknown): Domain {
     );
   }
   const domain = { name, ignoreCase: checkFlag('ignoreCase', ignoreCase), parents: {} };
-  return Object.freeze({ ...domain, parents: parseParents(domain, parents) });
+  return Object.freeze({ ...domain, parents: yield* parseParents(domain, parents) });
 }
 
-function parseParents(domain: Domain, given: unknown): Domain['parents'] {
+function* parseParents(domain: Domain, given: unknown): Steps<Domain['parents']> {
   if (!isPlainObject(given)) {
     throw new KeyfallError(
       'INVALID_DOMAIN',
       `The parents of ${domain.name} must be an object such as { AT: 'DACH' }.`,
     );
   }
-  const parents = new Map<string, string>();
-  for (const pair of Object.entries(given)) {
-    const [child, parent] = pair.map((value) => parseDomainValue(domain, value)) as [string, string];
-    if ((parents.get(child) ?? parent) !== parent) {
+  if (ancestries.get(given)?.ignoreCase === domain.ignoreCase) return given as Domain['parents'];
+  const parentByChild = new Map<string, string>();
+  const children: string[] = [];
+  for (const name of namesOf(given)) {
+    const child = parseDomainValue(domain, name);
+    const parent = parseDomainValue(domain, given[name]);
+    if ((parentByChild.get(child) ?? parent) !== parent) {
       throw new KeyfallError(
         'INVALID_DOMAIN',
         `The ${domain.name} ${quote(child)} has two parents. Keep one.`,
       );
     }
-    parents.set(child, parent);
+    if (!parentByChild.has(child)) children.push(child);
+    yield void parentByChild.set(child, parent);
   }
-  // Sorted, so that equal settings are equal as JSON.
-  return Object.freeze(Object.fromEntries([...parents].sort(([a], [b]) => (a < b ? -1 : 1))));
+
+  // Sorted, so that equal settings are equal as JSON. Without a prototype, `__proto__` is a name like any other.
+  const parents: Record<string, string> = Object.create(null);
+  const roots = new Set<string>();
+  const members: string[] = [];
+  let json = '';
+  const sorted = yield* sortInSteps(children, inPropertyOrder);
+  for (const [index, child] of sorted.entries()) {
+    const parent = parentByChild.get(child)!;
+    parents[child] = parent;
+    if (!parentByChild.has(parent)) roots.add(parent);
+    members.push(`${index > 0 ? ',' : ''}${JSON.stringify(child)}:${JSON.stringify(parent)}`);
+    // Joined a few at a time, since one join of them all would be a long step.
+    if (members.length === 1024) json += members.splice(0).join('');
+    yield;
+  }
+  Object.freeze(Object.setPrototypeOf(parents, Object.prototype));
+  yield;
+  ancestries.set(parents, {
+    ignoreCase: domain.ignoreCase,
+    levels: yield* countLevels({ ...domain, parents }, sorted),
+    relatives: sorted.concat([...roots]),
+    json: `{${json}${members.join('')}}`,
+  });
+  return parents;
+}
+
+/** An object lists the names that could index an array first, by number, whenever they were added. */
+function inPropertyOrder(a: string, b: string): number {
+  const rankOf = (name: string): number =>
+    /^(0|[1-9]\d{0,9})$/.test(name) ? Math.min(Number(name), 2 ** 32 - 1) : 2 ** 32 - 1;
+  return rankOf(a) - rankOf(b) || (a < b ? -1 : 1);
+}
+
+/** The length of the longest lineage. Siblings share their parent's, which is followed only once. */
+function* countLevels(domain: Domain, children: readonly string[]): Steps<number> {
+  const followed = new Set<string>();
+  let levels = 1;
+  for (const child of children) {
+    const parent = domain.parents[child]!;
+    if (!followed.has(parent)) levels = Math.max(levels, lineageOf(domain, child).length);
+    yield void followed.add(parent);
+  }
+  return levels;
+}
+
+function ancestryOf(domain: Domain): Ancestry {
+  return ancestries.get(domain.parents) ?? ancestries.get(runAtOnce(parseParents(domain, domain.parents)))!;
 }
 
 /** A value as it is stored in a pattern. */
@@ -95,23 +165,38 @@ export function lineageOf(domain: Domain, value: string): string[] {
   const lineage = [value];
   for (let at = value; Object.hasOwn(domain.parents, at); lineage.push(at)) {
     at = domain.parents[at]!;
-    if (lineage.includes(at)) {
-      const cycle = [...lineage, at].map(quote).join(' → ');
-      throw new KeyfallError(
-        'INVALID_DOMAIN',
-        `The parents of ${domain.name} form a cycle: ${cycle}. Break it.`,
-      );
-    }
-    if (lineage.length > LIMITS.domainLevels) throw tooDeep();
+    if (lineage.length > LIMITS.domainLevels) throw cycleIn(domain, lineage) ?? tooDeep();
   }
   return lineage;
 }
 
-export function levelsOf(domain: Domain): number {
-  return Object.keys(domain.parents).reduce(
-    (most, value) => Math.max(most, lineageOf(domain, value).length),
-    1,
+function cycleIn(domain: Domain, lineage: readonly string[]): KeyfallError | undefined {
+  const end = lineage.findIndex((value, index) => lineage.indexOf(value) < index);
+  if (end < 0) return undefined;
+  const cycle = lineage
+    .slice(0, end + 1)
+    .map(quote)
+    .join(' → ');
+  return new KeyfallError(
+    'INVALID_DOMAIN',
+    `The parents of ${domain.name} form a cycle: ${cycle}. Break it.`,
   );
+}
+
+export function levelsOf(domain: Domain): number {
+  return ancestryOf(domain).levels;
+}
+
+/** Every value that has a parent or is one. */
+export function relativesOf(domain: Domain): readonly string[] {
+  return ancestryOf(domain).relatives;
+}
+
+/** What `JSON.stringify` gives for parsed domains, without a visit to each parent. */
+export function domainsToJson(domains: readonly Domain[]): string {
+  const toJson = (domain: Domain): string =>
+    `{"name":"${domain.name}","ignoreCase":${domain.ignoreCase},"parents":${ancestryOf(domain).json}}`;
+  return `[${domains.map(toJson).join()}]`;
 }
 
 function tooDeep(): KeyfallError {
@@ -137,7 +222,7 @@ export function listDomains(domains: readonly Domain[]): string {
 }
 
 export function sameDomains(a: readonly Domain[], b: readonly Domain[]): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return a === b || domainsToJson(a) === domainsToJson(b);
 }
 
 /** The namespace may have more domains than a program knows, but not lack or reorder any. */

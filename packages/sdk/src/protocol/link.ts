@@ -1,4 +1,5 @@
 import { createConnection, type Socket } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { errorFromData, KeyfallError, toKeyfallError } from '../model/errors.ts';
 import { encodeJson, encodeMessage, FrameReader, protocolError } from './frames.ts';
 import { type AgentMessage, type Hello, PROTOCOL_VERSION, type Push } from './messages.ts';
@@ -6,6 +7,8 @@ import { type AgentMessage, type Hello, PROTOCOL_VERSION, type Push } from './me
 /** An agent speaks every second, so this much silence means that it is frozen. */
 const SILENT_CHECKS = 15;
 const CHECK_EVERY_MS = 1000;
+/** A backlog of small messages must not hold the event loop either. */
+const MAX_WORK_MS = 4;
 
 export interface LinkListener {
   /** While a returned promise is pending, no further message is handled. */
@@ -29,6 +32,8 @@ export class Link {
   private silentChecks = 0;
   private lastCallId = 0;
   private holds = 0;
+  /** The time spent on messages since the last hold. */
+  private workedMs = 0;
 
   constructor(path: string, actor: string | undefined, listener: LinkListener = {}) {
     this.listener = listener;
@@ -80,6 +85,7 @@ export class Link {
     this.socket.pause();
     await work.catch((error: unknown) => this.close(toKeyfallError(error)));
     if (--this.holds > 0) return;
+    this.workedMs = 0;
     this.socket.resume();
     this.drain();
   }
@@ -87,9 +93,14 @@ export class Link {
   private drain(): void {
     try {
       while (this.holds === 0 && !this.closedBy) {
-        const message = this.reader.next();
+        const start = performance.now();
+        const message = this.reader.nextInSlices();
         if (message === undefined) return;
-        this.handle(message);
+        if (message instanceof Promise)
+          void this.holdFor(message.then((parsed) => this.closedBy ?? this.handle(parsed)));
+        else this.handle(message);
+        this.workedMs += performance.now() - start;
+        if (this.workedMs > MAX_WORK_MS) void this.holdFor(setImmediate());
       }
     } catch (error) {
       this.close(toKeyfallError(error));

@@ -2,15 +2,15 @@ import type { DomainDefinition } from '../model/domains.ts';
 import type { Delta, Position } from '../model/entries.ts';
 import type { ErrorData } from '../model/errors.ts';
 import type { Slots } from '../model/patterns.ts';
+import type { Steps } from '../model/steps.ts';
 import type { Json } from '../model/values.ts';
-import type { Snapshot, SnapshotLayout } from '../replica/snapshot.ts';
+import { type Snapshot, type SnapshotLayout, withLayoutJson } from '../replica/snapshot.ts';
 import type { Write } from '../write/operations.ts';
-import { encodeBytes, encodeMessage } from './frames.ts';
+import { encodeBytes, encodeJson, encodeJsonParts } from './frames.ts';
 
 export const PROTOCOL_VERSION = 1;
 
-/** Data older than this is stale. */
-export const FRESH_FOR_MS = 5000;
+export { FRESH_FOR_MS } from '../model/clock.ts';
 
 /** How far a reader has come. `origin` names one namespace of one store, and is never reused. */
 export interface Cursor extends Position {
@@ -36,6 +36,8 @@ export type ClientMessage = Hello | Call;
 export interface SnapshotHeader extends Cursor {
   type: 'snapshot';
   layout: SnapshotLayout;
+  /** The latest expiry time of any entry that is left out because the agent's clock said so. */
+  expiredThrough?: number;
 }
 
 /** Sent every second, and before a reply that depends on it. */
@@ -47,6 +49,11 @@ export interface Head {
   confirmedAt?: number | undefined;
   /** The database's clock minus this host's. */
   clockSkewMs: number;
+  /** Set while the agent has not heard the database's time, and `clockSkewMs` is only its best guess. */
+  isClockGuessed?: boolean | undefined;
+  /** When this was sent, by the host's clock and by a clock of the agent's that never steps. */
+  sentAt?: number;
+  steadyMs?: number;
   problem?: ErrorData | undefined;
 }
 
@@ -132,7 +139,33 @@ export interface Methods {
   };
 }
 
-export function encodeSnapshot(cursor: Cursor, { layout, pieces }: Snapshot): Uint8Array[] {
-  const header: SnapshotHeader = { type: 'snapshot', ...cursor, layout };
-  return [encodeMessage(header), ...pieces.flatMap(encodeBytes)];
+export function encodeSnapshot(
+  cursor: Cursor,
+  { layout, pieces }: Snapshot,
+  expiredThrough = 0,
+): Uint8Array[] {
+  const header: Omit<SnapshotHeader, 'layout'> = { type: 'snapshot', ...cursor, expiredThrough };
+  return [encodeJson(withLayoutJson(header, layout)), ...pieces.flatMap(encodeBytes)];
+}
+
+const CHARACTERS_PER_PART = 2 ** 17;
+
+/** One frame, in parts. */
+export function* encodeDeltaInSteps({ revision, revisionId, changes }: Delta): Steps<Uint8Array[]> {
+  const parts: Buffer[] = [];
+  let text = `{"type":"delta","revision":${revision},"revisionId":${revisionId},"changes":[`;
+  for (const [index, change] of changes.entries()) {
+    text += `${index > 0 ? ',' : ''}${JSON.stringify(change)}`;
+    if (text.length < CHARACTERS_PER_PART) continue;
+    yield void parts.push(Buffer.from(text));
+    text = '';
+  }
+  return parts.length === 0
+    ? [encodeJson(`${text}]}`)]
+    : encodeJsonParts([...parts, Buffer.from(`${text}]}`)]);
+}
+
+/** A cursor that no log knows, since ids have 32 bits, so that its holder is sent a snapshot of the same origin. */
+export function lostCursor(cursor: Cursor): Cursor {
+  return { ...cursor, revisionId: 2 ** 32 };
 }

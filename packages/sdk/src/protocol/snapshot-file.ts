@@ -4,9 +4,10 @@ import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { KeyfallError, toKeyfallError } from '../model/errors.ts';
+import { runInSlices } from '../model/steps.ts';
 import type { Replica } from '../replica/replica.ts';
-import { type Snapshot, type SnapshotLayout, SnapshotLoader } from '../replica/snapshot.ts';
-import { encodeBytes, encodeMessage, FrameReader } from './frames.ts';
+import { type Snapshot, type SnapshotLayout, SnapshotLoader, withLayoutJson } from '../replica/snapshot.ts';
+import { encodeBytes, encodeJson, FrameReader } from './frames.ts';
 import type { Cursor } from './messages.ts';
 
 /** What a cached snapshot is of. */
@@ -14,8 +15,15 @@ export interface CacheLabel extends Cursor {
   namespace: string;
   /** When the primary last confirmed the data, in milliseconds since the epoch. */
   confirmedAt: number;
-  /** How far the database's clock was ahead of a service's, which expires entries by it. */
+  /** How far the database's clock was ahead of the host's, when `confirmedAt` was worked out. */
   clockSkewMs?: number;
+  /** The latest expiry time of any entry that was dropped by the clock. Older releases, which wiped no deleted value, left it out. */
+  expiredThrough?: number;
+}
+
+/** Copies are ranked by the database's time of their confirmation, which no step of the host's clock changes. */
+export function rankOfCache({ confirmedAt, clockSkewMs = 0 }: CacheLabel): number {
+  return confirmedAt + clockSkewMs;
 }
 
 /** The first frame of the file. Frames of snapshot bytes follow. */
@@ -40,19 +48,16 @@ export async function writeSnapshotFile(
   label: CacheLabel,
   snapshot: Snapshot,
 ): Promise<boolean> {
-  const header: FileHeader<CacheLabel> = {
-    label,
-    labelChecksum: crc32(JSON.stringify(label)),
-    layout: snapshot.layout,
-  };
+  const header = withLayoutJson({ label, labelChecksum: crc32(JSON.stringify(label)) }, snapshot.layout);
   const temporary = `${path}.${randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await removeAbandoned(path);
   try {
-    const frames = [encodeMessage(header), ...snapshot.pieces.flatMap(encodeBytes)];
+    const frames = [encodeJson(header), ...snapshot.pieces.flatMap(encodeBytes)];
     await writeFile(temporary, frames, { mode: 0o600, flag: 'wx', flush: true });
     const stored = await readCacheLabel(path).catch(() => undefined);
-    const isNewer = stored && stored.confirmedAt > label.confirmedAt && stored.confirmedAt <= Date.now();
+    const databaseNow = Date.now() + (label.clockSkewMs ?? 0);
+    const isNewer = stored && rankOfCache(stored) > rankOfCache(label) && rankOfCache(stored) <= databaseNow;
     if (!isNewer) await rename(temporary, path);
     return !isNewer;
   } finally {
@@ -86,7 +91,7 @@ export async function readSnapshotFile<Label extends CacheLabel>(
       else if (loading) throw new Error('It has a second header.');
       else {
         const { label, layout } = checkHeader(frame);
-        loading = { label, loader: new SnapshotLoader(layout) };
+        loading = { label, loader: await runInSlices(SnapshotLoader.open(layout)) };
       }
     }
     if (!loading) throw new Error('It is cut short.');
@@ -107,7 +112,7 @@ async function* framesOf<Label>(path: string): AsyncGenerator<FileHeader<Label> 
   const reader = new FrameReader<FileHeader<Label>>();
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) {
     reader.push(chunk);
-    for (let frame = reader.next(); frame !== undefined; frame = reader.next()) yield frame;
+    for (let frame = reader.nextInSlices(); frame !== undefined; frame = reader.nextInSlices()) yield frame;
   }
   if (!reader.isBetweenFrames) throw new Error('It is cut short.');
 }

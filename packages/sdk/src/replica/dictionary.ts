@@ -1,6 +1,7 @@
-import { type Domain, levelsOf, lineageOf } from '../model/domains.ts';
+import { type Domain, levelsOf, lineageOf, relativesOf } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import type { Steps } from '../model/steps.ts';
 import { LANE_BITS, MAX_VALUE_ID, type Test } from '../trie/layout.ts';
 import { NO_ID, type StringTable } from './string-table.ts';
 
@@ -16,7 +17,9 @@ export class Dictionary {
   readonly firstLane: number;
   /** The lane of values without a parent. */
   readonly lastLane: number;
-  /** For each value that `parents` names, the test that passes in each of the domain's lanes. */
+  /** The values that `parents` names have the ids from 1 to this. */
+  private readonly lastRelativeId: number;
+  /** For each of those that has been used, the test that passes in each of the domain's lanes. */
   private readonly lineages: Map<number, Test[]> = new Map();
   /** Ids by what a query may say. With `ignoreCase` it spares each read a `toLowerCase()`. */
   private spellings: Record<string, number>;
@@ -29,16 +32,12 @@ export class Dictionary {
     this.firstLane = firstLane;
     this.lastLane = firstLane + levelsOf(domain) - 1;
     this.spellings = domain.ignoreCase ? Object.create(null) : values.index;
+    this.lastRelativeId = relativesOf(domain).length;
+  }
 
-    for (const value of new Set(Object.entries(domain.parents).flat())) {
-      // Never released: a query's value needs an id to lead to its ancestors.
-      const ids = lineageOf(domain, value).map((text) => values.find(text) || values.retain(text));
-      const ownLane = this.lastLane + 1 - ids.length;
-      this.lineages.set(
-        ids[0]!,
-        ids.map((id, generation) => (id << LANE_BITS) | (ownLane + generation)),
-      );
-    }
+  /** For a table that is still empty. They are never released: a query's value needs an id to lead to its ancestors. */
+  *addRelatives(): Steps<void> {
+    for (const value of relativesOf(this.domain)) yield void this.values.retain(value);
   }
 
   /** The id of a query's value. */
@@ -80,12 +79,27 @@ export class Dictionary {
   }
 
   private testOf(id: number): Test {
-    return this.lineages.get(id)?.[0] ?? (id << LANE_BITS) | this.lastLane;
+    return this.lineageFor(id)?.[0] ?? (id << LANE_BITS) | this.lastLane;
+  }
+
+  private lineageFor(id: number): Test[] | undefined {
+    if (id === NO_ID || id > this.lastRelativeId) return undefined;
+    return this.lineages.get(id) ?? this.learnLineage(id);
+  }
+
+  private learnLineage(id: number): Test[] {
+    const { domain, values } = this;
+    const lineage = lineageOf(domain, values.textOf(id)).map(
+      (text, generation, { length }) =>
+        (values.peek(text) << LANE_BITS) | (this.lastLane + 1 - length + generation),
+    );
+    this.lineages.set(id, lineage);
+    return lineage;
   }
 
   private bindAncestors(id: number, lanes: number[]): number {
     for (let lane = this.firstLane; lane < this.lastLane; lane++) lanes[lane] = lane;
-    const lineage = this.lineages.get(id);
+    const lineage = this.lineageFor(id);
     let marks = 1 << id;
     if (lineage === undefined) return marks;
     const ownLane = this.lastLane + 1 - lineage.length;

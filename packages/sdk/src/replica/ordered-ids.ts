@@ -23,6 +23,11 @@ export class OrderedIds {
     this.compare = compare;
   }
 
+  /** Roughly what the links take beyond the need, when this many ids are out of use. */
+  wastedWords(freeIds: number): number {
+    return this.links.words[ROOT] === 0 ? this.links.length : Math.min(this.links.length, 2 * freeIds);
+  }
+
   add(id: number): void {
     this.links.extendTo(2 * id + 2);
     const links = this.links.words;

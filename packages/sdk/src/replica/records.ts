@@ -5,7 +5,7 @@ import type { EntryIndex, Test } from '../trie/layout.ts';
 import type { Memory, Section } from '../trie/memory.ts';
 
 /*
- * directory   [ length, free index, newest stamp ] then each entry's record, or the next free index
+ * directory   [ length, free index, 0 ] then each entry's record, or the next free index
  * record      key id, stamp                                      32 bits each
  *             JSON bytes << 8 | path length << 1 | has extras
  *             path                                               32 bits a test
@@ -14,7 +14,7 @@ import type { Memory, Section } from '../trie/memory.ts';
  * stamp       [ references, revision id, revision (2 words) ]    shared by the records of one write
  */
 const FREE = 1;
-const NEWEST_STAMP = 2;
+const FIRST_ENTRY = 3;
 const KEY = 0;
 const STAMP = 1;
 const SIZES = 2;
@@ -35,12 +35,31 @@ export class Records {
   private readonly directory: Section;
   private readonly arena: Arena;
   private readonly data: Section;
+  /** Stamps that a new record may share, by the low bits of their revision. */
+  private recentStamps = new Int32Array(1);
 
   constructor(memory: Memory, arena: Arena) {
-    this.directory = memory.claim(NEWEST_STAMP + 1);
+    this.directory = memory.claim(FIRST_ENTRY);
+    // A snapshot may name a stamp here, which this code would not keep up to date.
+    this.directory.words[FIRST_ENTRY - 1] = 0;
     this.arena = arena;
     this.data = arena.section;
     this.decoded = new Array((this.directory.length >> PAGE_BITS) + 1).fill(undefined);
+  }
+
+  /** More than any entry's index. */
+  get indexLimit(): number {
+    return this.directory.length;
+  }
+
+  /** How many indexes are in use or free. */
+  get indexCount(): number {
+    return this.directory.length - FIRST_ENTRY;
+  }
+
+  /** Lets records share stamps though they come mixed from about this many revisions. */
+  expectRevisions(count: number): void {
+    this.recentStamps = new Int32Array(2 ** (32 - Math.clz32(count)));
   }
 
   add(keyId: number, path: readonly Test[], change: Change, json: string, position: Position): EntryIndex {
@@ -136,14 +155,15 @@ export class Records {
   }
 
   private retainStamp({ revision, revisionId }: Position): number {
-    let stamp = this.directory.words[NEWEST_STAMP]!;
+    const slot = revision & (this.recentStamps.length - 1);
+    let stamp = this.recentStamps[slot]!;
     if (stamp === 0 || this.revisionIdOf(stamp) !== revisionId || this.revisionOf(stamp) !== revision) {
       stamp = this.arena.allocate(STAMP_WORDS);
       this.data.words[stamp + REFERENCES] = 0;
       this.data.words[stamp + REVISION_ID] = revisionId;
       this.data.words[stamp + REVISION] = revision;
       this.data.words[stamp + REVISION + 1] = revision / 2 ** 32;
-      this.directory.words[NEWEST_STAMP] = stamp;
+      this.recentStamps[slot] = stamp;
     }
     this.data.words[stamp + REFERENCES]!++;
     return stamp;
@@ -151,8 +171,9 @@ export class Records {
 
   private releaseStamp(stamp: number): void {
     if (--this.data.words[stamp + REFERENCES]! > 0) return;
+    const slot = this.revisionOf(stamp) & (this.recentStamps.length - 1);
+    if (this.recentStamps[slot] === stamp) this.recentStamps[slot] = 0;
     this.arena.free(stamp, STAMP_WORDS);
-    if (this.directory.words[NEWEST_STAMP] === stamp) this.directory.words[NEWEST_STAMP] = 0;
   }
 
   private revisionOf(stamp: number): number {

@@ -9,8 +9,9 @@ import {
 } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
 import { formatPattern } from '../model/patterns.ts';
+import { runAtOnce, type Steps } from '../model/steps.ts';
 import type { Translations } from '../model/translations.ts';
-import { Arena } from '../trie/arena.ts';
+import { Arena, wordsFor } from '../trie/arena.ts';
 import {
   CHANGE_SET_LANE,
   type EntryIndex,
@@ -31,6 +32,8 @@ import { Screens } from './screens.ts';
 import { NO_ID, StringTable } from './string-table.ts';
 
 const MIN_WASTE_TO_PACK = 0.02;
+/** More than most changes add to a section, apart from their key and value. */
+const WORDS_PER_CHANGE = 32;
 const EVERY_EDGE: EdgeChoice = () => 'all';
 const LIVE_EDGES: EdgeChoice = (lane) => (lane === CHANGE_SET_LANE ? [] : 'all');
 
@@ -50,16 +53,25 @@ export class Replica {
   readonly screens: Screens = new Screens();
   readonly lists: MatchLists = new MatchLists();
   readonly memos: Memos = new Memos(() => this.paths.startEdition());
+  private readonly textArena: Arena;
+  private readonly recordArena: Arena;
   private readonly nodeArena: Arena;
+  private readonly stringTables: StringTable[];
   private readonly totals: Section;
   private readonly keyOrder: OrderedIds;
   private readonly expiryOrder: OrderedIds;
   private readonly stagedOrder: OrderedIds;
+  /** While `entries` runs, the entries that went since it listed the present key's. */
+  private discarded: Set<EntryIndex> | undefined;
 
-  constructor(domains: readonly Domain[], memory: Memory = new Memory()) {
+  /** Without `given`, it is empty. */
+  constructor(domains: readonly Domain[], given?: Memory) {
+    const memory = given ?? new Memory();
     const texts = new Arena(memory);
     const keys = new StringTable(memory, texts);
-    const records = new Records(memory, new Arena(memory));
+    this.textArena = texts;
+    this.recordArena = new Arena(memory);
+    const records = new Records(memory, this.recordArena);
     this.domains = domains;
     this.memory = memory;
     this.keys = keys;
@@ -76,10 +88,27 @@ export class Replica {
       memory,
       (a, b) => records.lastTestOf(a) - records.lastTestOf(b) || a - b,
     );
+    this.stringTables = [
+      keys,
+      ...[...this.paths.dictionaries, this.paths.changeSets].map(({ values }) => values),
+    ];
+    if (!given) runAtOnce(this.addRelatives());
   }
 
   get entryCount(): number {
     return this.totals.words[1]!;
+  }
+
+  /** Roughly how many words fewer the same entries would take in a new replica. */
+  get wastedWords(): number {
+    const freeEntries = this.records.indexCount - this.entryCount;
+    const freeKeys = this.keys.highestId - this.keys.count;
+    // A free entry has a word in the directory, and a free key one among the roots.
+    let words = freeEntries + freeKeys + this.keyOrder.wastedWords(freeKeys);
+    words += this.expiryOrder.wastedWords(freeEntries) + this.stagedOrder.wastedWords(freeEntries);
+    words += this.textArena.wastedWords + this.recordArena.wastedWords + this.nodeArena.wastedWords;
+    for (const table of this.stringTables) words += table.wastedWords;
+    return words;
   }
 
   /** The one way in which a replica changes. */
@@ -100,33 +129,84 @@ export class Replica {
     this.dropShortcuts(keyId);
     const root = this.rootOf(keyId);
     const replaced = entryAt(this.nodes.words, root, path);
+    // Freed first, so that a value of the same size takes the old one's place.
+    if (replaced !== NO_ENTRY) this.discard(replaced, keyId, path);
     const entry = this.records.add(keyId, path, change, change.json, position);
-    this.roots.words[keyId] = assign(this.nodeArena, root, path, entry);
+    if (entry !== replaced) this.roots.words[keyId] = assign(this.nodeArena, root, path, entry);
     this.totals.words[1]!++;
     if (change.expiresAt !== undefined) this.expiryOrder.add(entry);
     if (change.changeSet !== undefined) this.stagedOrder.add(entry);
-    if (replaced !== NO_ENTRY) this.discard(replaced, keyId, path);
   }
 
-  /** Lays the tries out afresh if they have many gaps, as entries that arrive out of the order of keys leave. */
+  /** Whether these changes go in without moving a large section or rehashing a large table. */
+  hasRoomFor(changes: readonly Change[]): boolean {
+    for (const section of this.memory.sections) {
+      if (section.isLarge && !section.hasRoomFor(this.wordsNeeded(section, changes))) return false;
+    }
+    for (const table of this.stringTables) if (!table.hasRoomFor(changes.length)) return false;
+    return true;
+  }
+
+  /** For a replica that nobody reads yet, as are `packInSteps` and the replicas that the other steps build. */
+  *applyInSteps(changes: readonly Change[], position: Position): Steps<void> {
+    for (const change of changes) {
+      const one = [change];
+      if (!this.hasRoomFor(one)) yield* this.makeRoomFor(one);
+      yield this.apply(change, position);
+    }
+  }
+
+  *makeRoomFor(changes: readonly Change[]): Steps<void> {
+    for (const table of this.stringTables) yield* table.makeRoomFor(changes.length);
+    for (const section of this.memory.sections)
+      yield* section.makeRoomFor(this.wordsNeeded(section, changes));
+  }
+
   pack(): void {
-    if (this.nodeArena.measureWaste() < MIN_WASTE_TO_PACK) return;
-    const packed = new Arena(new Memory());
-    this.keys.forEachId((keyId) => {
-      this.roots.words[keyId] = copyTrie(this.nodes.words, this.rootOf(keyId), packed);
-    });
-    this.nodes.adopt(packed.section.words);
+    runAtOnce(this.packInSteps());
+  }
+
+  /**
+   * Ends the filling of a replica. It gives back spare room, and lays the tries out afresh if they have
+   * many gaps, as entries that arrive out of the order of keys leave.
+   */
+  *packInSteps(): Steps<void> {
+    if (this.nodeArena.wastedWords >= MIN_WASTE_TO_PACK * this.nodes.length) {
+      // The copy is smaller than the original, so with this room it never has to move.
+      const packed = new Arena(new Memory([new Int32Array(this.nodes.length)]));
+      for (let keyId = 1; keyId < this.roots.length; keyId++) {
+        this.roots.words[keyId] = copyTrie(this.nodes.words, this.rootOf(keyId), packed);
+        yield;
+      }
+      this.nodes.adopt(packed.section.words);
+    }
+    for (const section of this.memory.sections) yield* section.finish();
+  }
+
+  /** A second replica with the same bytes. This one must not change between the steps. */
+  *clone(): Steps<Replica> {
+    const clone = new Replica(this.domains, yield* this.memory.copy());
+    clone.translations = this.translations;
+    return clone;
   }
 
   /** A new replica with these entries. Its domains must include this one's. */
   copyOf(entries: readonly EntryIndex[], domains: readonly Domain[] = this.domains): Replica {
-    const copy = new Replica(domains);
+    return runAtOnce(this.copyInSteps(entries, domains));
+  }
+
+  /** Each entry must exist at the moment when it is taken from `entries`. */
+  *copyInSteps(entries: Iterable<EntryIndex>, domains: readonly Domain[] = this.domains): Steps<Replica> {
+    const copy = new Replica(domains, new Memory());
     copy.translations = this.translations;
+    yield* copy.addRelatives();
+    copy.records.expectRevisions(this.entryCount);
     for (const entry of entries) {
       const stored = this.storedEntry(entry);
-      copy.apply(stored, stored);
+      yield* copy.applyInSteps([stored], stored);
     }
-    copy.pack();
+    copy.records.expectRevisions(0);
+    yield* copy.packInSteps();
     return copy;
   }
 
@@ -172,6 +252,20 @@ export class Replica {
         return key.startsWith(glob.text) && visit(key, keyId);
       },
     );
+  }
+
+  /** Each entry that stays as it is during the iteration, and perhaps some of the others. One iteration at a time. */
+  *entries(): Generator<EntryIndex> {
+    const discarded = new Set<EntryIndex>();
+    this.discarded = discarded;
+    try {
+      for (let keyId = 1; keyId < this.roots.length; keyId++) {
+        if (discarded.size > 0) discarded.clear();
+        for (const entry of this.entriesOf(keyId)) if (!discarded.has(entry)) yield entry;
+      }
+    } finally {
+      this.discarded = undefined;
+    }
   }
 
   entriesUnder(glob: Glob): EntryIndex[] {
@@ -233,6 +327,22 @@ export class Replica {
     return result;
   }
 
+  private *addRelatives(): Steps<void> {
+    for (const dictionary of this.paths.dictionaries) yield* dictionary.addRelatives();
+    this.lists.fit(this.paths.highestIds());
+  }
+
+  /** A guess that is seldom too low. The arena rounds a block up by an eighth at most. */
+  private wordsNeeded(section: Section, changes: readonly Change[]): number {
+    const holdsValues = section === this.recordArena.section;
+    let words = 16 * WORDS_PER_CHANGE;
+    for (const { key, json } of changes) {
+      if (json !== undefined)
+        words += WORDS_PER_CHANGE + wordsFor(holdsValues ? Buffer.byteLength(json) : key.length);
+    }
+    return words + (words >> 3);
+  }
+
   private remove(entry: EntryIndex): void {
     const keyId = this.records.keyIdOf(entry);
     const path = this.records.pathOf(entry);
@@ -247,7 +357,7 @@ export class Replica {
     this.memos.drop(keyId);
   }
 
-  /** Frees what an entry held, once the trie no longer leads to it. */
+  /** Frees what an entry held, but leaves the trie to the caller. */
   private discard(entry: EntryIndex, keyId: number, path: readonly Test[]): void {
     if (this.records.expiryOf(entry) !== 0) this.expiryOrder.remove(entry);
     if (isStaged(path)) this.stagedOrder.remove(entry);
@@ -255,6 +365,7 @@ export class Replica {
     this.keys.release(keyId);
     this.paths.release(path);
     this.records.remove(entry);
+    this.discarded?.add(entry);
     this.totals.words[1]!--;
   }
 }

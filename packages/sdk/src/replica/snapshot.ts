@@ -1,9 +1,9 @@
 import { crc32 } from 'node:zlib';
-import { type Domain, parseDomains } from '../model/domains.ts';
+import { type Domain, domainsToJson, parseDomainsInSteps } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { runAtOnce, type Steps } from '../model/steps.ts';
 import type { Translations } from '../model/translations.ts';
-import { MAX_SECTION_WORDS, Memory } from '../trie/memory.ts';
+import { MAX_SECTION_WORDS, Memory, roomFor } from '../trie/memory.ts';
 import { Replica } from './replica.ts';
 
 /** Raise this with any change to a section's layout or to the order of sections. */
@@ -31,7 +31,15 @@ function checksumOf({
   translations,
   sectionWords,
 }: Omit<SnapshotLayout, 'checksum'>): number {
-  return crc32(JSON.stringify([format, domains, translations, sectionWords]));
+  return crc32(
+    `[${format},${domainsToJson(domains)},${JSON.stringify([translations, sectionWords]).slice(1)}`,
+  );
+}
+
+/** The JSON of an object that has these fields and the layout. */
+export function withLayoutJson(fields: object, { domains, ...rest }: SnapshotLayout): string {
+  const layout = `{"domains":${domainsToJson(domains)},${JSON.stringify(rest).slice(1)}`;
+  return `${JSON.stringify(fields).slice(0, -1)},"layout":${layout}}`;
 }
 
 /** Makes a copy that later changes do not touch. The replica must not change between the steps. */
@@ -65,7 +73,7 @@ export function takeSnapshot(replica: Replica): Snapshot {
 }
 
 export function* loadSnapshot({ layout, pieces }: Snapshot): Steps<Replica> {
-  const loader = new SnapshotLoader(layout);
+  const loader = yield* SnapshotLoader.open(layout);
   for (const piece of pieces) yield loader.write(piece);
   return loader.finish();
 }
@@ -79,6 +87,12 @@ export class SnapshotLoader {
   private unfilled: Uint8Array = new Uint8Array(this.firstWord.buffer);
   private checksum: number;
 
+  /** Like the constructor, for a layout whose domains may have very many parents. */
+  static *open(layout: SnapshotLayout): Steps<SnapshotLoader> {
+    if (layout?.format !== SNAPSHOT_FORMAT) return new SnapshotLoader(layout);
+    return new SnapshotLoader({ ...layout, domains: yield* domainsOf(layout) });
+  }
+
   constructor(layout: SnapshotLayout) {
     if (layout?.format !== SNAPSHOT_FORMAT) {
       throw corrupt('it has another format. Use the same release of Keyfall for the agent and the SDK');
@@ -88,8 +102,8 @@ export class SnapshotLoader {
     if (!Array.isArray(layout.sectionWords) || !layout.sectionWords.every(isLength)) {
       throw corrupt('its section sizes are not valid');
     }
-    this.layout = layout;
-    this.checksum = checksumOf(layout);
+    this.layout = { ...layout, domains: runAtOnce(domainsOf(layout)) };
+    this.checksum = checksumOf(this.layout);
   }
 
   get isComplete(): boolean {
@@ -113,7 +127,7 @@ export class SnapshotLoader {
   finish(): Replica {
     if (!this.isComplete) throw corrupt('it is cut short');
     if (this.checksum !== this.layout.checksum) throw corrupt('its checksum does not match');
-    const replica = new Replica(parseDomains(this.layout.domains), new Memory(this.sections));
+    const replica = new Replica(this.layout.domains, new Memory(this.sections));
     replica.translations = this.layout.translations;
     return replica;
   }
@@ -122,11 +136,18 @@ export class SnapshotLoader {
     const length = this.layout.sectionWords[this.sections.length];
     if (length === undefined || length !== this.firstWord[0])
       throw corrupt('a section is not as long as announced');
-    // With room to spare, the first deltas do not copy the section.
-    const words = new Int32Array(length + (length >> 6) + 1024);
+    const words = new Int32Array(roomFor(length));
     words[0] = length;
     this.sections.push(words);
     this.unfilled = new Uint8Array(words.buffer, 4, 4 * (length - 1));
+  }
+}
+
+function* domainsOf(layout: SnapshotLayout): Steps<readonly Domain[]> {
+  try {
+    return yield* parseDomainsInSteps(layout.domains);
+  } catch {
+    throw corrupt('its domains are not valid');
   }
 }
 

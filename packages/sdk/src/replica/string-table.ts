@@ -1,4 +1,5 @@
 import { LIMITS } from '../model/limits.ts';
+import { runAtOnce, type Steps } from '../model/steps.ts';
 import { type Arena, wordsFor } from '../trie/arena.ts';
 import type { Memory, Section } from '../trie/memory.ts';
 
@@ -19,6 +20,8 @@ const REFERENCES = 3;
 const INDEX_AT_ONCE = 4096;
 /** Growing the index past this would stall the event loop for over 10 ms. */
 const MAX_INDEXED = 170_000;
+/** Hashing more strings than this into new buckets takes over a millisecond or two. */
+const MAX_REHASHED_AT_ONCE = 2 ** 16;
 
 export const NO_ID = 0;
 
@@ -65,6 +68,21 @@ export class StringTable {
     return this.rows.length / ROW - 1;
   }
 
+  /** What the ids that are free take, in rows and buckets. */
+  get wastedWords(): number {
+    return (this.highestId - this.count) * ROW + Math.max(0, this.bucketCount - 2 * this.count - 8);
+  }
+
+  /** Whether adding this many strings is quick. */
+  hasRoomFor(added: number): boolean {
+    return this.count <= MAX_REHASHED_AT_ONCE || this.count + added <= this.bucketCount;
+  }
+
+  /** Nobody may read the table between the steps. */
+  *makeRoomFor(added: number): Steps<void> {
+    if (!this.hasRoomFor(added)) yield* this.growBuckets();
+  }
+
   find(text: string): number {
     const id = this.index[text];
     return id !== undefined ? id : this.learn(text);
@@ -105,6 +123,8 @@ export class StringTable {
     delete this.index[text];
     const block = rows[row + TEXT]!;
     this.texts.free(block, 1 + wordsFor(this.texts.section.words[block]!));
+    // A hash would let a guess at the string be checked.
+    rows[row + HASH] = 0;
     rows[row + NEXT] = rows[FREE]!;
     rows[FREE] = id;
     rows[COUNT]!--;
@@ -138,6 +158,10 @@ export class StringTable {
     for (let id = 1; id * ROW < this.rows.length; id++) if (this.referencesTo(id) > 0) visit(id);
   }
 
+  private get bucketCount(): number {
+    return this.buckets.length - 1;
+  }
+
   private learn(text: string): number {
     const id = this.probe(text);
     if (id !== NO_ID) this.remember(text, id);
@@ -169,7 +193,7 @@ export class StringTable {
     this.texts.section.words[block] = byteLength;
     this.texts.section.bytes.write(text, 4 * block + 4);
 
-    if (this.count >= this.buckets.length - 1) this.growBuckets();
+    if (this.count >= this.bucketCount) runAtOnce(this.growBuckets());
     const reused = this.rows.words[FREE]!;
     const id = reused || this.rows.length / ROW;
     this.rows.extendTo((id + 1) * ROW);
@@ -193,10 +217,13 @@ export class StringTable {
     this.buckets.words[bucket] = id;
   }
 
-  private growBuckets(): void {
+  private *growBuckets(): Steps<void> {
     const words = new Int32Array(2 * this.buckets.length - 1);
     words[0] = words.length;
     this.buckets.adopt(words);
-    this.forEachId((id) => this.link(id));
+    for (let id = 1; id <= this.highestId; id++) {
+      if (this.referencesTo(id) > 0) this.link(id);
+      if (id % 1024 === 0) yield;
+    }
   }
 }

@@ -2,6 +2,7 @@ import type { Memory, Section } from './memory.ts';
 
 const EXACT_SIZES = 32;
 const SIZE_CLASSES = EXACT_SIZES + 8 * 26;
+const WASTED = 1;
 
 /** Small blocks get their exact size, and larger ones round up by at most an eighth. */
 function roundUp(size: number): number {
@@ -16,22 +17,26 @@ function freeListOf(rounded: number): number {
   return EXACT_SIZES + (shift - 2) * 8 + ((rounded >> shift) & 7);
 }
 
-function sizeOfClass(list: number): number {
-  const rank = list - EXACT_SIZES;
-  return rank <= 0 ? list : (8 + (rank & 7)) << (2 + (rank >> 3));
-}
-
 /**
- * Hands out blocks of words. A freed block is the next one given out in its size class, so dead
- * space is reused at once and nothing ever needs compacting.
+ * Hands out blocks of at least two words. A freed block is wiped, so that no snapshot shows what it
+ * held, and is the next one given out in its size class.
  *
- *     [ length | head of each class's free list | blocks ... ]
+ *     [ length | wasted words | head of the free list of each class from 2 | blocks ... ]
  */
 export class Arena {
   readonly section: Section;
 
   constructor(memory: Memory) {
     this.section = memory.claim(1 + SIZE_CLASSES);
+  }
+
+  /** The words in free blocks, and those that `noteWaste` was told of. */
+  get wastedWords(): number {
+    return this.section.words[WASTED]!;
+  }
+
+  noteWaste(words: number): void {
+    this.section.words[WASTED]! += words;
   }
 
   /** The block's contents are arbitrary. */
@@ -42,25 +47,21 @@ export class Arena {
     const reused = words[list]!;
     if (reused !== 0) {
       words[list] = words[reused]!;
+      this.noteWaste(-rounded);
       return reused;
     }
     this.section.extendTo(length + rounded);
     return length;
   }
 
-  /** The share of the arena that lies in free blocks. It visits each of them. */
-  measureWaste(): number {
-    const { words, length } = this.section;
-    let free = 0;
-    for (let list = 1; list <= SIZE_CLASSES; list++) {
-      for (let block = words[list]!; block !== 0; block = words[block]!) free += sizeOfClass(list);
-    }
-    return free / length;
-  }
-
   free(block: number, size: number): void {
-    const list = freeListOf(roundUp(size));
+    const rounded = roundUp(size);
+    const list = freeListOf(rounded);
     const { words } = this.section;
+    // For a few words, a loop is quicker than the call (`core` benchmarks).
+    if (size > EXACT_SIZES) words.fill(0, block, block + size);
+    else for (let at = block; at < block + size; at++) words[at] = 0;
+    this.noteWaste(rounded);
     words[block] = words[list]!;
     words[list] = block;
   }

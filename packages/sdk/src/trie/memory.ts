@@ -1,16 +1,30 @@
 import { KeyfallError } from '../model/errors.ts';
+import type { Steps } from '../model/steps.ts';
 
 /** Keeps every byte offset a small integer. */
 export const MAX_SECTION_WORDS: number = 2 ** 29 - 1;
+
+/** Copying this much takes well under a millisecond. */
+const WORDS_PER_STEP = 2 ** 17;
+/** A larger section takes too long to move in one piece. */
+const MAX_WORDS_MOVED_AT_ONCE = 2 ** 19;
+
+/** The room for a finished section. With a little to spare, the first deltas do not move it. */
+export function roomFor(length: number): number {
+  return Math.min(MAX_SECTION_WORDS, length + (length >> 6) + 64);
+}
 
 /** A growable array of 32-bit words. Word 0 counts the words in use, so the array is its own snapshot. */
 export class Section {
   words: Int32Array<ArrayBuffer>;
   bytes: Buffer<ArrayBuffer>;
+  /** While it is first filled, it grows by half, which is quick. Later it grows by an eighth, which wastes little. */
+  private isFinished: boolean;
 
-  constructor(words: Int32Array<ArrayBuffer> = Int32Array.of(1)) {
-    this.words = words;
-    this.bytes = Buffer.from(words.buffer);
+  constructor(loaded?: Int32Array<ArrayBuffer>) {
+    this.words = loaded ?? Int32Array.of(1);
+    this.bytes = Buffer.from(this.words.buffer);
+    this.isFinished = loaded !== undefined;
   }
 
   get length(): number {
@@ -24,7 +38,7 @@ export class Section {
       if (length > MAX_SECTION_WORDS) {
         throw new KeyfallError('LIMIT_EXCEEDED', 'A namespace holds at most 2 GiB. Split it into several.');
       }
-      const words = new Int32Array(Math.min(MAX_SECTION_WORDS, length + (length >> 1) + 16));
+      const words = new Int32Array(this.roomToGrowTo(length));
       words.set(this.words.subarray(0, this.length));
       this.adopt(words);
     }
@@ -34,6 +48,38 @@ export class Section {
   adopt(words: Int32Array<ArrayBuffer>): void {
     this.words = words;
     this.bytes = Buffer.from(words.buffer);
+  }
+
+  get isLarge(): boolean {
+    return this.length > MAX_WORDS_MOVED_AT_ONCE;
+  }
+
+  /** Whether adding this many words is quick. */
+  hasRoomFor(added: number): boolean {
+    return !this.isLarge || Math.min(MAX_SECTION_WORDS, this.length + added) <= this.words.length;
+  }
+
+  /** Like the other methods that take steps, it needs a section that does not change between them. */
+  *makeRoomFor(added: number): Steps<void> {
+    if (!this.hasRoomFor(added)) this.adopt(yield* this.copy(this.roomToGrowTo(this.length + added)));
+  }
+
+  /** Gives back the room that filling it left over. */
+  *finish(): Steps<void> {
+    this.isFinished = true;
+    if (this.words.length > roomFor(this.length)) this.adopt(yield* this.copy(roomFor(this.length)));
+  }
+
+  *copy(room: number = this.words.length): Steps<Int32Array<ArrayBuffer>> {
+    const { words, length } = this;
+    const copy = new Int32Array(room);
+    for (let start = 0; start < length; start += WORDS_PER_STEP)
+      yield copy.set(words.subarray(start, Math.min(length, start + WORDS_PER_STEP)), start);
+    return copy;
+  }
+
+  private roomToGrowTo(length: number): number {
+    return Math.min(MAX_SECTION_WORDS, length + (length >> (this.isFinished ? 3 : 1)) + 16);
   }
 }
 
@@ -54,5 +100,17 @@ export class Memory {
     const section = this.sections[this.claimed++]!;
     section.extendTo(headerWords);
     return section;
+  }
+
+  get wordCount(): number {
+    let count = 0;
+    for (const section of this.sections) count += section.length;
+    return count;
+  }
+
+  *copy(): Steps<Memory> {
+    const copies: Int32Array<ArrayBuffer>[] = [];
+    for (const section of this.sections) copies.push(yield* section.copy());
+    return new Memory(copies);
   }
 }

@@ -1,5 +1,5 @@
 import type { Arena } from './arena.ts';
-import type { Target, Test } from './layout.ts';
+import { CHANGE_SET_LANE, LANE_MASK, MAX_INLINE_EDGES, type Target, type Test } from './layout.ts';
 
 const HEADER = 2;
 const MIN_BITS = 2;
@@ -40,11 +40,26 @@ export function createTable(arena: Arena, bits: number = MIN_BITS): number {
   return table;
 }
 
+function isCrowded(count: number, bits: number): boolean {
+  return count * 8 > 5 << bits;
+}
+
+/** How many more words a table takes than its edges would, had none ever been removed. */
+function slackOf(count: number, bits: number, test: Test): number {
+  if (count === 0) return 0;
+  if (count <= MAX_INLINE_EDGES && (test & LANE_MASK) !== CHANGE_SET_LANE)
+    return 2 + HEADER + (2 << bits) - 2 * count;
+  let needed = bits;
+  while (needed > MIN_BITS && !isCrowded(count, needed - 1)) needed--;
+  return (2 << bits) - (2 << needed);
+}
+
 /** Sets or, with a target of 0, removes. Returns where the table now is, or 0 when it is empty and freed. */
 export function tableSet(arena: Arena, table: number, test: Test, target: Target): number {
   const { words } = arena.section;
   const slot = slotFor(words, table, test);
-  const count = words[table + 1]! + Number(target !== 0) - Number(words[slot] !== 0);
+  const oldCount = words[table + 1]!;
+  const count = oldCount + Number(target !== 0) - Number(words[slot] !== 0);
   words[table + 1] = count;
   if (target === 0) {
     vacate(words, table, slot);
@@ -52,13 +67,12 @@ export function tableSet(arena: Arena, table: number, test: Test, target: Target
     words[slot] = test;
     words[slot + 1] = target;
   }
-  if (count === 0) {
-    arena.free(table, tableSize(words, table));
-    return 0;
-  }
-  const bits = 32 - words[table]!;
-  if (count * 8 > 5 << bits) return resize(arena, table, bits + 1);
-  return count * 8 < 1 << bits ? resize(arena, table, bits - 1) : table;
+  const oldBits = 32 - words[table]!;
+  const bits = oldBits + Number(isCrowded(count, oldBits)) - Number(count * 8 < 1 << oldBits);
+  arena.noteWaste(slackOf(count, bits, test) - slackOf(oldCount, oldBits, test));
+  if (count > 0) return bits === oldBits ? table : resize(arena, table, bits);
+  arena.free(table, tableSize(words, table));
+  return 0;
 }
 
 /** Moves later edges back into the gap, so that no probe stops short and no tombstones pile up. */

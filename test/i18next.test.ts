@@ -1,6 +1,9 @@
+import { inMemory } from '@keyfall/sdk';
 import { KeyfallBackend } from '@keyfall/sdk/i18next';
+import fc from 'fast-check';
 import i18next from 'i18next';
 import { expect, test } from 'vitest';
+import { startNode } from './support/agent.ts';
 import { describeBackends } from './support/backends.ts';
 
 const DOMAINS = [{ name: 'language', ignoreCase: true }, { name: 'country', ignoreCase: true }, 'partner'];
@@ -49,6 +52,20 @@ describeBackends('The i18next backend', (open) => {
     expect(both('errors:gone')).toEqual(['gone', 'gone']);
   });
 
+  test('follows new parents and new domains', async () => {
+    const texts = await open({ domains: DOMAINS, entries: ENTRIES });
+    const instance = await instanceFor(texts, { partner: 'acme-north' });
+    expect(instance.t('title')).toBe('Geschäft');
+    await texts.setParents('partner', { 'acme-north': 'acme' });
+    expect(instance.t('title')).toBe('Acme-Laden');
+    await texts.addDomains(['brand'], { before: 'partner' });
+    await texts.set('title', 'Neu', { pattern: { language: 'de', partner: 'acme-north' } });
+    expect(instance.t('title')).toBe('Neu');
+    await texts.setParents('partner', {});
+    await texts.delete('title', { pattern: { language: 'de', partner: 'acme-north' } });
+    expect(instance.t('title')).toBe('Geschäft');
+  });
+
   test('falls back for a key that only begins a translated sentence', async () => {
     const entries = [
       { key: 'help.More', pattern: '*', value: 'More' },
@@ -68,4 +85,80 @@ describeBackends('The i18next backend', (open) => {
     await instance.changeLanguage('de');
     expect(instance.t('title')).toBe('Laden');
   });
+});
+
+test('an instance that has followed edits has the bundles of one that starts after them', async () => {
+  const key = fc
+    .array(fc.constantFrom('a', 'b', ' c', ''), { minLength: 1, maxLength: 3 })
+    .map((names) => names.join('.') || 'translation:a');
+  const edit = fc.record({ key, value: fc.constantFrom(undefined, undefined, 'x', 'y', { z: 1 }) });
+  const writes = fc.array(fc.array(edit, { minLength: 1, maxLength: 5 }), { maxLength: 15, size: 'max' });
+  const property = fc.asyncProperty(writes, async (history) => {
+    const texts = inMemory({ domains: DOMAINS });
+    const following = await instanceFor(texts, {}, 'en');
+    for (const edits of history) {
+      await texts.batch(
+        edits.map(({ key, value }) => (value ? { op: 'set', key, value } : { op: 'delete', key })),
+      );
+      expect(following.store.data).toEqual((await instanceFor(texts, {}, 'en')).store.data);
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('a large write reaches a language whole, with the edits that follow it', async () => {
+  const keys = Array.from({ length: 5000 }, (_, index) => `page${index % 50}.text${index}`);
+  const all = (value) => Object.fromEntries(keys.map((key) => [key, value]));
+  const texts = inMemory({ domains: DOMAINS });
+  await texts.put(all('old'));
+  const instance = await instanceFor(texts, {}, 'en');
+  const seen = new Set();
+  const look = () => [keys[1], keys[2500], keys.at(-1)].map((key) => instance.t(key)).join();
+  let announced = 0;
+  instance.store.on('added', () => announced++);
+  await texts.put(all('new'));
+  await texts.set(keys[0], 'newer');
+  while (instance.t(keys[0]) !== 'newer') {
+    seen.add(look());
+    await new Promise(setImmediate);
+  }
+  seen.delete('old,old,old');
+  expect([...seen.add(look())]).toEqual(['new,new,new']);
+  expect(announced).toBeGreaterThan(0);
+});
+
+test('dropped instances, translators, views and closed providers are collected, and leave nothing registered', async () => {
+  const script = `
+    import { setTimeout as sleep } from 'node:timers/promises';
+    import { inMemory } from '@keyfall/sdk';
+    import { createTranslator } from '@keyfall/sdk/i18n';
+    import { KeyfallBackend } from '@keyfall/sdk/i18next';
+    import { internalsOf } from '@keyfall/sdk/internal';
+    import { KeyfallProvider } from '@keyfall/sdk/openfeature';
+    import i18next from 'i18next';
+    const open = () => inMemory({ domains: ['language'], entries: [{ key: 'k', value: 'old' }] });
+    const [texts, other] = [open(), open()];
+    async function instanceOn(texts) {
+      const instance = i18next.createInstance().use(KeyfallBackend);
+      await instance.init({ lng: 'en', backend: { texts } });
+      return instance;
+    }
+    async function useAndDrop() {
+      const [instance, translator, view] = [await instanceOn(texts), createTranslator(texts), texts.view({})];
+      for (let count = 0; count < 300; count++) [instance.t('k'), translator.for('en')('k'), view.get('k')];
+      const provider = new KeyfallProvider(texts);
+      await provider.initialize();
+      await provider.onClose();
+      return [instance, translator, view, provider].map((each) => new WeakRef(each));
+    }
+    const dropped = await useAndDrop();
+    // i18next's shared logger holds the options of the instance that started last.
+    const { t } = await instanceOn(other);
+    const { hooks, domainListeners } = internalsOf(texts).data;
+    for (let round = 0; round < 10; round++) await sleep(10).then(() => gc());
+    await other.set('k', 'new');
+    const kept = dropped.map((each) => each.deref() !== undefined);
+    console.log(JSON.stringify([kept, hooks.globs.length, domainListeners.size, t('k')]));`;
+  const { stdout, stderr } = await startNode(['--expose-gc', '--input-type=module', '-e', script]).ended;
+  expect(stdout.trim().split('\n').at(-1), stderr).toBe('[[false,false,false,false],0,0,"new"]');
 });

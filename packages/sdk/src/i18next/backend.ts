@@ -1,17 +1,18 @@
 import { internalsOf } from '../client/resolver.ts';
 import type { AnyResolver } from '../client/typed.ts';
-import { checkLanguageDomain, queryFor } from '../i18n/fallback.ts';
+import { checkLanguageDomain } from '../i18n/fallback.ts';
+import { type ErrorListener, runGuarded } from '../live/hooks.ts';
 import type { LiveData } from '../live/live-data.ts';
 import { checkOptions } from '../model/checks.ts';
-import type { Entry } from '../model/entries.ts';
-import { DEFAULT_TRANSLATIONS, type Locale, splitTag } from '../model/translations.ts';
-import type { Json } from '../model/values.ts';
+import { runAtOnce, runInSlices } from '../model/steps.ts';
+import { splitTag } from '../model/translations.ts';
 import type { Context } from '../read/context.ts';
 import type { Resolver } from '../read/domain-resolver.ts';
-import { resolve } from '../read/lookup.ts';
+import { hasLiveEntry } from '../read/lookup.ts';
 import { captureContext } from '../read/view.ts';
-import { NO_ENTRY } from '../trie/layout.ts';
-import { type Resources, toResources } from './resources.ts';
+import { FollowedBundle } from './followed-bundle.ts';
+import { LocaleTexts } from './locale-texts.ts';
+import type { Resources } from './resources.ts';
 
 /** What goes in i18next's `backend` option. */
 export interface KeyfallBackendOptions {
@@ -22,131 +23,98 @@ export interface KeyfallBackendOptions {
 }
 
 /** As much of i18next as the backend uses, so that the SDK need not depend on it. */
-interface I18nextServices {
-  resourceStore: {
-    removeResourceBundle(language: string, namespace: string): void;
-    addResourceBundle(
-      language: string,
-      namespace: string,
-      resources: Resources,
-      deep: boolean,
-      overwrite: boolean,
-      options: object,
-    ): void;
-  };
+interface ResourceStore {
+  data: Record<string, Record<string, Resources> | undefined>;
+  emit(event: 'added', language: string, namespace: string, resources: Resources): void;
 }
 
 interface I18nextOptions {
   keySeparator?: string | false;
   defaultNS?: string | false | readonly string[];
-}
-
-/** One language of one i18next namespace, as it was last handed over. */
-interface Loaded {
-  language: string;
-  namespace: string;
-  locale: Locale;
-  /** What its keys start with in Keyfall. */
-  prefix: string;
-  texts: Map<string, Json>;
+  initAsync?: boolean;
+  /** The name of `initAsync` before i18next 24. */
+  initImmediate?: boolean;
 }
 
 const MAX_FOLLOWED = 10_000;
+/** A change to so few keys shows before its write resolves. A larger one is taken in slices (`stalls` benchmarks). */
+const KEYS_AT_ONCE = 32;
 
 /** Serves an i18next instance from a namespace, and keeps it current. */
 export class KeyfallBackend {
   static readonly type = 'backend';
   readonly type = 'backend' as const;
-  private readonly loaded = new Map<string, Loaded>();
+  private readonly bundles = new Map<string, FollowedBundle>();
   private data!: LiveData;
+  private report!: ErrorListener;
   private context!: Context;
-  private services!: I18nextServices;
+  private store!: ResourceStore;
   private settings!: I18nextOptions;
-  private unregister: (() => void) | undefined;
+  /** A field, so that it lives exactly as long as the backend does. */
+  private readonly listener = (keys?: ReadonlySet<string>): void => this.refresh(keys);
+  private stop: (() => void) | undefined;
 
   init(services: unknown, options: object, settings: object): void {
     const given = checkOptions("i18next's backend option", options, ['texts', 'context', 'changeSets']);
     const { texts, context, changeSets } = given as unknown as KeyfallBackendOptions;
-    this.data = internalsOf(texts).data;
+    this.close();
+    ({ data: this.data, report: this.report } = internalsOf(texts));
     checkLanguageDomain(this.data.replica);
     this.context = captureContext(this.data.replica, context, { changeSets });
-    this.services = services as I18nextServices;
+    this.store = (services as { resourceStore: ResourceStore }).resourceStore;
     this.settings = settings;
-    this.close();
-    const refresh = (entries: Entry[]): void => this.refresh(new Set(entries.map(({ key }) => key)));
-    this.unregister = texts.registerHook({
-      path: '*',
-      onCreate: refresh,
-      onUpdate: refresh,
-      onDelete: refresh,
-    });
+    this.stop = followWeakly(this.data, this.context.changeSets, new WeakRef(this.listener));
   }
 
   read(language: string, namespace: string, done: (error: null, resources: Resources) => void): void {
-    const split = splitTag(language);
-    const loaded = split && {
-      language,
-      namespace,
-      locale: split.locale,
-      prefix: this.prefixOf(namespace),
-      texts: new Map(),
-    };
-    // A language may come from a request, and only one that some pattern has is worth a scan.
-    if (loaded && this.isStored(loaded.locale)) this.fill(loaded);
-    if (loaded && this.loaded.size < MAX_FOLLOWED) this.loaded.set(`${language} ${namespace}`, loaded);
-    done(null, loaded ? this.resourcesOf(loaded) : {});
+    const locale = splitTag(language)?.locale;
+    if (!locale) return void done(null, {});
+    const { store, settings } = this;
+    const id = `${language} ${namespace}`;
+    let isRead = false;
+    const bundle: FollowedBundle = new FollowedBundle(
+      this.data,
+      new LocaleTexts(this.data, this.context, locale),
+      {
+        separator: settings.keySeparator ?? '.',
+        prefix: () => this.prefixOf(namespace),
+        current: () => store.data[language]?.[namespace],
+        publish: (resources) => {
+          if (!isRead) {
+            isRead = true;
+            return done(null, resources);
+          }
+          // The backend may have been closed, or the bundle read again, during a catch-up.
+          if (this.bundles.get(id) !== bundle) return;
+          // addResourceBundle would copy the whole bundle, and cannot remove a key.
+          store.data[language] = { ...store.data[language], [namespace]: resources };
+          store.emit('added', language, namespace, resources);
+        },
+      },
+    );
+    if (this.bundles.size < MAX_FOLLOWED || this.bundles.has(id)) this.bundles.set(id, bundle);
+    const mustNotWait = settings.initAsync === false || settings.initImmediate === false;
+    this.catchUp(bundle, mustNotWait || bundle.note(undefined) <= KEYS_AT_ONCE);
   }
 
-  /** Stops following changes, so that an instance that is no longer used can be freed. */
+  /** Stops following changes. An instance that is dropped stops by itself. */
   close(): void {
-    this.unregister?.();
+    this.stop?.();
+    this.bundles.clear();
   }
 
-  private refresh(keys: ReadonlySet<string>): void {
-    const { resourceStore } = this.services;
-    for (const loaded of this.loaded.values()) {
-      const prefix = this.prefixOf(loaded.namespace);
-      const hasMoved = prefix !== loaded.prefix;
-      if (hasMoved) this.fill(Object.assign(loaded, { prefix, texts: new Map() }));
-      else if (!this.update(loaded, keys)) continue;
-      resourceStore.removeResourceBundle(loaded.language, loaded.namespace);
-      resourceStore.addResourceBundle(
-        loaded.language,
-        loaded.namespace,
-        this.resourcesOf(loaded),
-        false,
-        true,
-        { skipCopy: true },
-      );
+  private refresh(keys: ReadonlySet<string> | undefined): void {
+    for (const bundle of this.bundles.values()) {
+      if (!keys) bundle.texts.unbind();
+      const count = bundle.note(keys);
+      if (count > 0 && !bundle.isBusy) this.catchUp(bundle, count <= KEYS_AT_ONCE);
     }
   }
 
-  private fill(loaded: Loaded): void {
-    const keys: string[] = [];
-    this.data.replica.scanKeys({ text: loaded.prefix, isPrefix: true }, (key) => keys.push(key) > 0);
-    this.update(loaded, keys);
-  }
-
-  /**
-   * Takes only the locale's own entries: i18next falls back by itself, and would pick a Russian plural
-   * suffix for an English text. Returns whether anything changed.
-   */
-  private update({ locale, prefix, texts }: Loaded, keys: Iterable<string>): boolean {
-    const { replica } = this.data;
-    const query = queryFor(replica, this.context, locale);
-    const ownDomain = this.isSource(locale) ? undefined : locale.country ? 'country' : 'language';
-    let hasChanged = false;
-    for (const key of keys) {
-      if (!key.startsWith(prefix)) continue;
-      const entry = resolve(replica, replica.keys.find(key), query);
-      const isOwn = entry !== NO_ENTRY && (!ownDomain || ownDomain in replica.addressOf(entry, key).slots);
-      const value = isOwn ? replica.records.valueAt(entry) : undefined;
-      const name = key.slice(prefix.length);
-      hasChanged ||= texts.get(name) !== value;
-      if (value === undefined) texts.delete(name);
-      else texts.set(name, value);
-    }
-    return hasChanged;
+  private catchUp(bundle: FollowedBundle, isAtOnce: boolean): void {
+    bundle.isBusy = true;
+    const run = isAtOnce ? runAtOnce : runInSlices;
+    runGuarded('Updating an i18next bundle', () => run(bundle.catchUp()), this.report);
   }
 
   /** Files such as `de.json` give keys without a prefix, which belong to the default namespace. */
@@ -155,29 +123,34 @@ export class KeyfallBackend {
     const prefix = `${namespace}:`;
     if (![this.settings.defaultNS].flat().includes(namespace)) return prefix;
     let isUsed = false;
-    replica.scanKeys({ text: prefix, isPrefix: true }, () => {
-      isUsed = true;
-      return false;
+    replica.scanKeys({ text: prefix, isPrefix: true }, (key) => {
+      // A draft must not move the namespace for an instance that previews none.
+      isUsed = this.context.changeSets.length > 0 || hasLiveEntry(replica, key);
+      return !isUsed;
     });
     return isUsed ? prefix : '';
   }
+}
 
-  private isSource({ language, country }: Locale): boolean {
-    const source = splitTag((this.data.replica.translations ?? DEFAULT_TRANSLATIONS).sourceLanguage)!.locale;
-    return language === source.language && (country === undefined || country === source.country);
-  }
-
-  private isStored(locale: Locale): boolean {
-    const { dictionaries } = this.data.replica.paths;
-    const has = (name: string, value: unknown): boolean =>
-      dictionaries.some((each) => each.name === name && each.idOf(value) !== 0);
-    return (
-      this.isSource(locale) ||
-      (locale.country ? has('country', locale.country) : has('language', locale.language))
-    );
-  }
-
-  private resourcesOf({ texts }: Loaded): Resources {
-    return toResources(texts, this.settings.keySeparator ?? '.');
-  }
+/**
+ * Tells the listener of each write's keys, and without keys of a change to the namespace's settings. The data
+ * outlives many instances, so it holds the listener weakly, and forgets it once it has been collected.
+ */
+function followWeakly(
+  data: LiveData,
+  changeSets: readonly string[],
+  listener: WeakRef<(keys?: ReadonlySet<string>) => void>,
+): () => void {
+  const tell = (keys?: ReadonlySet<string>): void => listener.deref()?.(keys);
+  const unregister = data.hooks.observeKeys((name) => changeSets.includes(name), tell);
+  const stop = (): void => {
+    unregister();
+    data.domainListeners.delete(tell);
+    registry.unregister(listener);
+  };
+  // The registry lasts as long as these closures, so it keeps nothing alive once the data is dropped too.
+  const registry = new FinalizationRegistry(stop);
+  registry.register(listener.deref()!, undefined, listener);
+  data.domainListeners.add(tell);
+  return stop;
 }

@@ -8,13 +8,14 @@ import {
   type ResolutionDetails,
   StandardResolutionReasons,
 } from '@openfeature/server-sdk';
-import { type ConnectOptions, connect } from '../client/connect.ts';
+import type { ConnectOptions } from '../client/connect.ts';
 import { internalsOf, type KeyValueResolver } from '../client/resolver.ts';
 import type { AnyResolver } from '../client/typed.ts';
 import type { Health, Status } from '../live/status.ts';
 import { checkOptions, isPlainObject, kindOf } from '../model/checks.ts';
-import type { Entry } from '../model/entries.ts';
-import type { Resolver } from '../read/domain-resolver.ts';
+import { type DomainResolver, type Resolver, toChangeSetNames } from '../read/domain-resolver.ts';
+import { hasLiveEntry } from '../read/lookup.ts';
+import { Connection } from './connection.ts';
 
 export interface KeyfallProviderOptions {
   /** Without it, each attribute that is named like a domain is that domain's value. */
@@ -31,7 +32,10 @@ export class KeyfallProvider implements Provider {
   private readonly connectOptions: ConnectOptions | undefined;
   private readonly toResolver: (context: EvaluationContext) => Resolver;
   private flags: KeyValueResolver | undefined;
+  private connection: Connection | undefined;
   private stops: (() => void)[] = [];
+  /** Whether `toResolver` has ever activated a change set. Until then, edits to drafts change no answer. */
+  private hasPreviewed = false;
 
   /** Takes a resolver, which stays the caller's to close, or the options to connect with. */
   constructor(source: AnyResolver | ConnectOptions, options?: KeyfallProviderOptions) {
@@ -44,33 +48,21 @@ export class KeyfallProvider implements Provider {
     else this.flags = internalsOf(given) && (given as KeyValueResolver);
   }
 
+  /** If the first connect fails, this rejects, and the provider emits `Ready` once a later one succeeds. */
   async initialize(): Promise<void> {
-    const flags = this.connectOptions ? await connect(this.connectOptions) : this.flags!;
-    this.flags = flags;
-    const changed = new Set<string>();
-    // One write reaches the three callbacks in one turn, and makes one event.
-    const onChange = (entries: Entry[]): void => {
-      if (changed.size === 0) queueMicrotask(() => this.announceChanges(changed));
-      for (const { key } of entries) changed.add(key);
-    };
-    // OpenFeature says "ready" once this resolves, so a start from a cache must say "stale" after that.
-    const afterReady = setImmediate(
-      () => flags.status === 'live' || this.announce(flags.status, flags.health()),
-    );
-    const { domainListeners } = internalsOf(flags).data;
-    const onDomains = (): void => queueMicrotask(() => this.events.emit(ProviderEvents.ConfigurationChanged));
-    domainListeners.add(onDomains);
-    this.stops = [
-      () => domainListeners.delete(onDomains),
-      flags.registerHook({ path: '*', onCreate: onChange, onUpdate: onChange, onDelete: onChange }),
-      flags.on('status', (status, health) => this.announce(status, health)),
-      () => clearImmediate(afterReady),
-    ];
+    if (this.stops.length > 0) return;
+    if (!this.connectOptions) return this.follow(this.flags!, false);
+    // A second call joins a first attempt that is under way, and replaces one that has failed.
+    if (this.connection?.failure) void this.onClose();
+    this.connection ??= new Connection(this.connectOptions, (flags, isLate) => this.follow(flags, isLate));
+    await this.connection.opened;
   }
 
   async onClose(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
     for (const stop of this.stops.splice(0)) stop();
-    if (this.connectOptions) await this.flags?.close();
+    await connection?.close();
   }
 
   async resolveBooleanEvaluation(
@@ -118,11 +110,15 @@ export class KeyfallProvider implements Provider {
       errorCode,
       errorMessage,
     });
-    if (!flags) return fail(ErrorCode.PROVIDER_NOT_READY, 'The provider has not connected.');
-    const entry = flags.getEntry(key, this.toResolver(context));
+    if (!flags) {
+      const reason = this.connection?.failure?.message ?? '';
+      return fail(ErrorCode.PROVIDER_NOT_READY, `The provider has not connected. ${reason}`.trim());
+    }
+    const resolver = this.toResolver(context);
+    const entry = flags.getEntry(key, resolver);
+    this.hasPreviewed ||= activatesChangeSets(resolver);
     if (!entry) {
-      const exists = internalsOf(flags).data.replica.keys.find(key) !== 0;
-      return exists
+      return hasLiveEntry(internalsOf(flags).data.replica, key)
         ? { value: defaultValue, reason: StandardResolutionReasons.DEFAULT }
         : fail(ErrorCode.FLAG_NOT_FOUND, 'The namespace has no such key.');
     }
@@ -143,9 +139,31 @@ export class KeyfallProvider implements Provider {
     else this.events.emit(ProviderEvents.Stale, { message: reason });
   }
 
-  private announceChanges(changed: Set<string>): void {
-    const flagsChanged = [...changed];
-    changed.clear();
-    this.events.emit(ProviderEvents.ConfigurationChanged, { flagsChanged });
+  private follow(flags: KeyValueResolver, isLate: boolean): void {
+    this.flags = flags;
+    const { hooks, domainListeners } = internalsOf(flags).data;
+    const announceChange = (keys?: Set<string>): void =>
+      queueMicrotask(() =>
+        this.events.emit(ProviderEvents.ConfigurationChanged, keys && { flagsChanged: [...keys] }),
+      );
+    // OpenFeature says "ready" once `initialize` resolves, so a start from a cache must say "stale" after that.
+    const afterReady = setImmediate(
+      () => flags.status === 'live' || this.announce(flags.status, flags.health()),
+    );
+    domainListeners.add(announceChange);
+    this.stops = [
+      () => domainListeners.delete(announceChange),
+      hooks.observeKeys(() => this.hasPreviewed, announceChange),
+      flags.on('status', (status, health) => this.announce(status, health)),
+      () => clearImmediate(afterReady),
+    ];
+    if (isLate) this.events.emit(ProviderEvents.Ready);
   }
+}
+
+function activatesChangeSets(resolver: Resolver | undefined): boolean {
+  const own = resolver as DomainResolver | undefined;
+  return (
+    typeof own?.getActiveChangeSets === 'function' && toChangeSetNames(own.getActiveChangeSets()).length > 0
+  );
 }

@@ -2,12 +2,17 @@
 // triggers have one current copy, which is applied afresh after any migration.
 import basics from './functions/basics.sql';
 import changeLog from './functions/change-log.sql';
+import commit from './functions/commit.sql';
 import feed from './functions/feed.sql';
 import imports from './functions/imports.sql';
+import namespaces from './functions/namespaces.sql';
 import nodes from './functions/nodes.sql';
 import operators from './functions/operators.sql';
+import pruning from './functions/pruning.sql';
 import restore from './functions/restore.sql';
+import rollback from './functions/rollback.sql';
 import rules from './functions/rules.sql';
+import subscriber from './functions/subscriber.sql';
 import writes from './functions/writes.sql';
 import first from './migrations/001.sql';
 import second from './migrations/002.sql';
@@ -30,9 +35,19 @@ export const MIGRATIONS: readonly Migration[] = [
 export const SCHEMA_VERSION: number = MIGRATIONS.length;
 
 export function functionsScript(): string {
-  return [basics, withCaseTable(rules), changeLog, writes, imports, operators, feed, nodes, restore].join(
-    '\n',
-  );
+  const foundations = [basics, withCaseTable(rules), changeLog, namespaces, writes];
+  return [
+    ...foundations,
+    imports,
+    rollback,
+    commit,
+    operators,
+    pruning,
+    feed,
+    nodes,
+    restore,
+    subscriber,
+  ].join('\n');
 }
 
 /** Gives SQL this runtime's own case mapping, which the SDK compares by. */

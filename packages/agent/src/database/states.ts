@@ -8,6 +8,7 @@ export const RETRYABLE_STATES: string[] = ['40P01', '40001'];
 export const MISSING_OBJECT_STATES: string[] = ['3F000', '42P01', '42883'];
 
 export const BAD_DUMP_ROW = 'KF002';
-export const OUTDATED_IMPORT = 'KF003';
+/** The write would replace something that its writer has not seen. */
+export const OUTDATED = 'KF003';
 export const AT_CAPACITY = 'KF004';
 export const NOT_CURRENT_STORE = 'KF005';

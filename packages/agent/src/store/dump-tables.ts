@@ -21,7 +21,12 @@ const ADDRESS = { namespace: 'text', key: 'text', pattern: 'jsonb', change_set: 
 
 /** What a dump holds. A table comes after those that it refers to. Any change here needs a new `DUMP_VERSION`. */
 export const DUMP_TABLES: readonly DumpTable[] = [
-  { name: 'retention', columns: { days: 'integer', changes: 'bigint' }, order: 'singleton' },
+  {
+    name: 'retention',
+    columns: { days: 'integer', changes: 'bigint', bytes: 'bigint' },
+    columnsSince: { bytes: 2 },
+    order: 'singleton',
+  },
   {
     name: 'namespaces',
     // keyfall.restore finds the name and the id by position.
@@ -117,7 +122,9 @@ export const DUMP_TABLES: readonly DumpTable[] = [
       namespaces: 'text[]',
       change_count: 'bigint',
       byte_count: 'bigint',
+      history_bytes: 'bigint',
     },
+    columnsSince: { history_bytes: 2 },
     order: 'revision',
     isHistory: true,
   },
@@ -131,8 +138,26 @@ export const DUMP_TABLES: readonly DumpTable[] = [
       old_expires_at: 'timestamptz',
       new_expires_at: 'timestamptz',
       based_on: 'bigint',
+      old_revision: 'bigint',
+      old_based_on: 'bigint',
     },
+    columnsSince: { old_revision: 2, old_based_on: 2 },
     // Only the order travels. The target numbers the rows from its own sequence, so later changes follow them.
+    order: 'revision, sequence',
+    isHistory: true,
+  },
+  {
+    name: 'setting_changes',
+    columns: {
+      revision: 'bigint',
+      namespace: 'text',
+      setting: 'text',
+      domain: 'text',
+      child: 'text',
+      old_value: 'jsonb',
+      new_value: 'jsonb',
+    },
+    since: 2,
     order: 'revision, sequence',
     isHistory: true,
   },

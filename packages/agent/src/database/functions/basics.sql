@@ -11,3 +11,21 @@ CREATE OR REPLACE FUNCTION keyfall.refuse(message text) RETURNS boolean LANGUAGE
 BEGIN
   RAISE EXCEPTION USING ERRCODE = 'KF001', MESSAGE = message;
 END $$;
+
+-- Whether this database gets the store from another by logical replication.
+CREATE OR REPLACE FUNCTION keyfall.is_subscriber() RETURNS boolean LANGUAGE sql STABLE
+RETURN EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = 'keyfall.head'::regclass);
+
+-- Whether this database only follows another, and so may be behind it.
+CREATE OR REPLACE FUNCTION keyfall.is_standby() RETURNS boolean LANGUAGE sql STABLE
+RETURN pg_is_in_recovery() OR keyfall.is_subscriber();
+
+CREATE OR REPLACE FUNCTION keyfall.is_subscription_worker() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN EXISTS (SELECT FROM pg_stat_get_subscription(NULL) WHERE pid = pg_backend_pid());
+END $$;
+
+-- Rows that arrive by a subscription bring their own revisions and history, so the triggers leave them alone.
+-- Bulk loaders set the same role, and their rows must be logged.
+CREATE OR REPLACE FUNCTION keyfall.is_replicating() RETURNS boolean LANGUAGE sql STABLE
+RETURN current_setting('session_replication_role') = 'replica' AND keyfall.is_subscription_worker();

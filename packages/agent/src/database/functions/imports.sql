@@ -23,16 +23,9 @@ END $$;
 CREATE OR REPLACE FUNCTION keyfall.record_import(target text, provenance jsonb) RETURNS void
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
-  since CONSTANT bigint := provenance #> '{since,revision}';
-  this_revision CONSTANT bigint := keyfall.current_revision();
   stored bigint;
 BEGIN
-  IF EXISTS (SELECT FROM keyfall.revisions WHERE revision > since AND revision < this_revision AND target = ANY (namespaces)) THEN
-    PERFORM keyfall.refuse_outdated_import() FROM (
-      SELECT namespace, key, pattern, change_set FROM keyfall.changes WHERE revision > since AND revision < this_revision
-      INTERSECT SELECT namespace, key, pattern, change_set FROM keyfall.changes WHERE revision = this_revision
-    ) AS overwritten;
-  END IF;
+  IF keyfall.has_overwritten(target, (provenance #> '{since,revision}')::bigint) THEN PERFORM keyfall.refuse_outdated_import(); END IF;
 
   DELETE FROM keyfall.manifests
   WHERE namespace = target AND source = provenance ->> 'source' AND scope = provenance ->> 'scope' AND provenance -> 'droppedPages' ? id;

@@ -101,7 +101,7 @@ BEGIN
   INSERT INTO keyfall.retention DEFAULT VALUES ON CONFLICT DO NOTHING;
 
   -- The history is the dump's, and ends in the dump's state. So this revision has no change to undo.
-  PERFORM keyfall.record_revision('', 0, too_many_bytes);
+  PERFORM keyfall.record_revision('', 0, too_many_bytes, 0);
   UPDATE keyfall.revisions
   SET namespaces = ARRAY(SELECT name FROM keyfall.namespaces UNION SELECT jsonb_object_keys(old_ids) ORDER BY 1)
   WHERE revision = keyfall.current_revision();

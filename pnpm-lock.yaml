@@ -73,6 +73,9 @@ importers:
       properties-file:
         specifier: ^5.0.7
         version: 5.0.7
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
@@ -191,6 +194,9 @@ importers:
       properties-file:
         specifier: ^5.0.7
         version: 5.0.7
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
@@ -1931,6 +1937,10 @@ packages:
   raw-body@3.0.2:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
+
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
 
   readdirp@5.1.1:
     resolution: {integrity: sha512-Kko+Y5XQ6fM+Ce3dq3m9YGxnacYZYl9cA1wZjaF3Vbry2L3i1qVg8+CAgNPsXRArPMUMCaOR7oa9Nqntc43JKA==}
@@ -3704,6 +3714,8 @@ snapshots:
       http-errors: 2.0.1
       iconv-lite: 0.7.4
       unpipe: 1.0.0
+
+  re2js@2.12.0: {}
 
   readdirp@5.1.1: {}
 

@@ -387,11 +387,13 @@ test('a schema, inline or from a file, guards writes until it is removed', async
 });
 
 test('retention asks before it shortens the history', async () => {
-  const { days, changes } = await json('retention');
-  expect(await json('retention', '--days', String(days + 1))).toEqual({ days: days + 1, changes });
+  const { days, changes, bytes } = await json('retention');
+  expect(await json('retention', '--days', String(days + 1))).toEqual({ days: days + 1, changes, bytes });
+  await refused(['retention', '--bytes', '1GiB'], /remove the history.*1 GiB.*--yes/);
+  await refused(['retention', '--bytes', '5 gigs'], /size such as/);
   await refused(['retention', '--changes', '100000'], /remove the history.*--yes/);
-  expect(await run('retention', '--days', '30', '--changes', '100000', '--yes')).toBe(
-    'History is kept for up to 30 days or 100,000 changes.\n',
+  expect(await run('retention', '--days', '30', '--changes', '100000', '--bytes', '1.5GB', '--yes')).toBe(
+    'History is kept for up to 30 days, 100,000 changes or 1,500 MB.\n',
   );
 });
 

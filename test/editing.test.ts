@@ -172,6 +172,8 @@ for (const { store, isAvailable, options } of STORES) {
       const hooks = recordHooks(service);
 
       expect(await preview(service, { key: 'a', revision })).toEqual({
+        asOf: last.revision,
+        settings: 0,
         counts: { create: 1, update: 1, delete: 0 },
         changes: [
           { action: 'update', key: 'a', pattern: '*', currentJson: '2', pastJson: 'null' },
@@ -190,6 +192,8 @@ for (const { store, isAvailable, options } of STORES) {
       ]);
 
       expect(await preview(service, { revision, limit: 1 })).toEqual({
+        asOf: undone.revision,
+        settings: 0,
         counts: { create: 1, update: 0, delete: 2 },
         changes: [{ action: 'delete', key: 'added', pattern: '*', currentJson: '1' }],
       });
@@ -227,7 +231,11 @@ for (const { store, isAvailable, options } of STORES) {
       const revisions = [];
       for (let value = 0; value < 10; value++) revisions.push((await service.set('k', value)).revision);
       await follower.sync();
-      expect(await callAgent(agent, 'retention', { changes: 3 })).toEqual({ days: 90, changes: 3 });
+      expect(await callAgent(agent, 'retention', { changes: 3 })).toEqual({
+        days: 90,
+        changes: 3,
+        bytes: 10 * 2 ** 30,
+      });
       onTestFinished(() => callAgent(agent, 'retention', { changes: 5_000_000 }));
 
       expect((await service.history('k')).map(({ newValue }) => newValue)).toEqual([9, 8, 7]);

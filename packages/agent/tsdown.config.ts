@@ -7,6 +7,7 @@ export default defineConfig([
       database: 'src/database/open.ts',
       'compile-worker': 'src/feed/compile-worker.ts',
       'configuration-worker': 'src/interfaces/http/nodes/configuration-worker.ts',
+      'schema-worker': 'src/schemas/schema-worker.ts',
       'pglite-thread': 'src/database/pglite-thread.ts',
     },
     loader: { '.sql': 'text' },

@@ -282,11 +282,44 @@ export function describeWrites(open) {
       ).toEqual(['draft!', 'newer']);
     });
 
-    test('can be published after staging again, also beside a live change', async () => {
+    test('keep their conflict when they are edited, and lose it only by a rebase or a fresh start', async () => {
+      const store = await open({ domains: DOMAINS, entries });
+      const draft = { changeSet: 'one' };
+      await store.put({ a: 'draft', b: 'draft' }, draft);
+      await store.put({ a: 'newer', b: 'newer' });
+      await store.put({ a: 'edited', b: 'draft' }, draft);
+      const conflict = { code: 'VERSION_CONFLICT', pattern: '*', value: 'newer' };
+      expect(await failure(store.publishChangeSet('one'))).toMatchObject({
+        ...conflict,
+        key: 'a',
+        version: store.getEntry('a').version,
+      });
+      await store.set('a', 'edited', { ...draft, rebase: true });
+      expect(await failure(store.publishChangeSet('one'))).toMatchObject({ ...conflict, key: 'b' });
+      await store.batch([
+        { op: 'delete', key: 'b', ...draft },
+        { op: 'set', key: 'b', value: 'afresh', ...draft },
+      ]);
+      await store.publishChangeSet('one');
+      expect([...store.view().all().values()]).toEqual(['edited', 'afresh']);
+      await expect(store.set('a', 1, { rebase: true })).rejects.toThrow('rebase is for a staged entry');
+    });
+
+    test('that do not exist cannot be published, also by the slower of two', async () => {
+      const store = await open({ domains: DOMAINS, entries });
+      await store.set('a', 'draft', { changeSet: 'one' });
+      const outcomes = await Promise.allSettled(
+        ['one', 'one', 'on'].map((name) => store.publishChangeSet(name, { force: true })),
+      );
+      expect(outcomes.map(({ reason }) => reason?.code)).toEqual([undefined, 'NOT_FOUND', 'NOT_FOUND']);
+      expect(outcomes[2].reason.message).toContain('no change set "on"');
+    });
+
+    test('can be published after a rebase, also beside a live change', async () => {
       const store = await open({ domains: DOMAINS, entries });
       await store.set('a', 'draft', { changeSet: 'one' });
       await store.set('a', 'newer');
-      await store.set('a', 'draft', { changeSet: 'one' });
+      await store.set('a', 'draft', { changeSet: 'one', rebase: true });
       await store.batch([
         { op: 'set', key: 'b', value: 'draft', changeSet: 'one' },
         { op: 'set', key: 'b', value: 'newer' },
@@ -294,6 +327,44 @@ export function describeWrites(open) {
       await store.publishChangeSet('one');
       expect([...store.view().all().values()]).toEqual(['draft', 'draft']);
     });
+  });
+
+  test('where selects every entry that names a value, to list and to delete', async () => {
+    const patterns = ['*', 'production', '*|acme', 'production|acme', 'production|other'];
+    const store = await open({
+      domains: ['env', { name: 'tenant', ignoreCase: true, parents: { acme: 'group' } }],
+      entries: [
+        ...patterns.map((pattern) => ({ key: 'a', pattern, value: 1 })),
+        { key: 'b', pattern: 'test|acme', value: 2, changeSet: 'one' },
+      ],
+    });
+    const listed = (...rest) => store.fetch('*', ...rest).map(({ pattern }) => pattern);
+    const where = { tenant: 'ACME' };
+    expect(listed(undefined, { where })).toEqual(['*|acme', 'production|acme', 'test|acme']);
+    expect(listed({ env: 'test', tenant: 'acme' }, { where })).toEqual(['*|acme']);
+    expect(listed(undefined, { where: { ...where, env: 'production' } })).toEqual(['production|acme']);
+    expect(listed(undefined, { where: { tenant: 'group' } })).toEqual([]);
+    for (const widening of [{}, undefined, '*', { tenant: undefined }, { tenant: '' }]) {
+      expect(await failure(store.deleteAll('*', { where: widening }))).toMatchObject({
+        code: 'INVALID_PATTERN',
+      });
+    }
+    await expect(store.deleteAll('*', { where, pattern: '*' })).rejects.toThrow('not both');
+    await store.set('a', 1, { description: 'Stays' });
+    await store.deleteAll('*', { where });
+    expect([listed(), await store.description('a')]).toEqual([
+      ['*', 'production', 'production|other'],
+      'Stays',
+    ]);
+  });
+
+  test('editParents changes only the parents that it names', async () => {
+    const store = await open({
+      domains: [{ name: 'country', ignoreCase: true, parents: { AT: 'EU', UK: 'EU', CH: 'EU' } }],
+    });
+    await store.editParents('country', { UK: null, CH: 'EFTA', FR: 'EU', US: null });
+    expect(store.domainDefinitions[0].parents).toEqual({ at: 'eu', ch: 'efta', fr: 'eu' });
+    await expect(store.editParents('country', { EU: 'AT' })).rejects.toThrow('cycle');
   });
 
   test('a value that went missing at the end of a text pattern does not reach the default', async () => {

@@ -36,7 +36,7 @@ export { CONTEXT_MARK, isGettextPlural, isRailsPlural, PLURAL_CATEGORIES } from 
 export { covers, EVERY_KEY, exactly, type Glob, parseGlob } from './model/glob.ts';
 export { parseInSteps } from './model/json-steps.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
-export { formatPattern, parsePattern, type Slots, toPattern } from './model/patterns.ts';
+export { formatPattern, parsePattern, parseWhere, type Slots, toPattern } from './model/patterns.ts';
 export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';
 export {
   baseLocaleOf,
@@ -85,10 +85,13 @@ export { explain, type Ruling, ruleOn } from './read/explain.ts';
 export { fetchEntries, inListOrder, sortWithinKey } from './read/fetch.ts';
 export { hasLiveEntry, resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
+export { entriesNaming } from './read/where.ts';
 export { entryOrNothing, Replica } from './replica/replica.ts';
 export { bytesIn, loadSnapshot, SnapshotLoader, takeSnapshot } from './replica/snapshot.ts';
 export type { Query } from './trie/layout.ts';
 export { Memory } from './trie/memory.ts';
+export { type CurrentEntry, overtaken, unknownChangeSet } from './write/conflict.ts';
 export { withDomainsAdded } from './write/domain-edits.ts';
-export { checkEdit, checkWrite, type Removal, type Write } from './write/operations.ts';
-export { type Plan, planWrite, soleEntrySetBy } from './write/plan.ts';
+export { extraTimeMs } from './write/effort.ts';
+export { checkEdit, checkWrite, checkWriteInSteps, type Removal, type Write } from './write/operations.ts';
+export { type Plan, type PlannedChange, planWrite, soleEntrySetBy } from './write/plan.ts';

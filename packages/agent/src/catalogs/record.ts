@@ -7,21 +7,23 @@ export interface Lessons {
   isSyntaxGiven: boolean;
   /** The locales that a prune leaves without a text. */
   emptied: readonly string[];
+  /** The patterns of catalogs that bring no text, and so say nothing about the namespace. */
+  keptEmpty: ReadonlySet<string>;
 }
 
 /** What the namespace knows of its texts after an import, or nothing if that stays as it is. */
 export function translationsAfter(
   before: Translations | undefined,
   { catalogs, sourceLanguage, isOverride }: ImportPlan,
-  { isSyntaxGiven, emptied }: Lessons,
+  { isSyntaxGiven, emptied, keptEmpty }: Lessons,
 ): Translations | undefined {
   if (sourceLanguage === undefined) return undefined;
   const locales = new Set(before?.locales);
   const syntaxes = new Map(Object.entries(before?.syntaxes ?? {}));
   const pluralForms = new Map(Object.entries(before?.pluralForms ?? {}));
   for (const tag of emptied) locales.delete(tag);
-  for (const { catalog } of catalogs) {
-    if (!catalog.locale) continue;
+  for (const { catalog, pattern } of catalogs) {
+    if (!catalog.locale || keptEmpty.has(pattern)) continue;
     const tag = tagOf(catalog.locale);
     if (!isOverride && catalog.entries.size > 0) locales.add(tag);
     // A few files say little about a syntax, and what was detected must not undo an earlier --syntax.

@@ -1,7 +1,14 @@
 // Which of a namespace's entries an export takes, and for which locale.
 import { isDeepStrictEqual } from 'node:util';
 import type { Domain, Entry, Json } from '@keyfall/sdk';
-import { invalidArgument, parsePattern, quote, type Slots, tagOf } from '@keyfall/sdk/internal';
+import {
+  formatPattern,
+  invalidArgument,
+  parsePattern,
+  quote,
+  type Slots,
+  tagOf,
+} from '@keyfall/sdk/internal';
 import { parseCertainLocale } from './locale.ts';
 
 export interface Scope {
@@ -14,6 +21,8 @@ export interface Scope {
   withDefaults?: boolean;
   /** Takes only the keys that begin with this, and takes it off them. */
   prefix?: string | undefined;
+  /** For one of several selections, of which another may have what this one lacks. */
+  mayBeEmpty?: boolean;
 }
 
 export interface Selection {
@@ -50,6 +59,7 @@ export function selectEntries(entries: Iterable<Entry>, domains: readonly Domain
     else if (expiresAt !== undefined) leftOut.expiring++;
     else catalogs.set(tag, (catalogs.get(tag) ?? new Map()).set(key.slice(prefix.length), value));
   }
+  if (scope.mayBeEmpty) return selection;
   const missing = wanted?.find((tag) => !catalogs.has(tag));
   if (missing) {
     const found = [...new Set(tags.values())].filter(Boolean).sort().join(', ') || 'none';
@@ -88,4 +98,29 @@ export function checkedTag(text: string): string {
   const locale = parseCertainLocale(text);
   if (locale) return tagOf(locale);
   throw invalidArgument(`${quote(text)} is not a locale such as en or pt_BR.`);
+}
+
+/**
+ * Sorts entries by the `--pattern` that an export of each would take: what its pattern names besides the locale.
+ * One folder of files can hold only one of those.
+ */
+export function groupByOverride(
+  entries: readonly Entry[],
+  domains: readonly Domain[],
+  sourceLanguage: string | undefined,
+): Map<string, Entry[]> {
+  const overrides = new Map<string, string>();
+  const overrideOf = (pattern: string): string => {
+    const slots = parsePattern(pattern, domains);
+    const { language: _language, country: _country, ...others } = slots;
+    const source = Object.keys(others).length > 0 || !sourceLanguage ? undefined : checkedTag(sourceLanguage);
+    return tagFor(slots, others, domains, source) === undefined ? pattern : formatPattern(others, domains);
+  };
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    if (!overrides.has(entry.pattern)) overrides.set(entry.pattern, overrideOf(entry.pattern));
+    const override = overrides.get(entry.pattern)!;
+    groups.get(override)?.push(entry) ?? groups.set(override, [entry]);
+  }
+  return groups;
 }

@@ -35,6 +35,22 @@ export function localesEmptiedBy(pruned: readonly Address[], replica: Replica): 
   });
 }
 
+/** The patterns of the catalogs of which every text was deleted in Keyfall, as by a rollback, and stays so. */
+export function patternsKeptEmpty(
+  { catalogs }: ImportPlan,
+  kept: readonly Address[],
+  replica: Replica | undefined,
+): Set<string> {
+  const deleted = new Map<string, number>();
+  for (const { key, slots, pattern } of kept)
+    if (!replica?.find({ key, slots })) deleted.set(pattern, (deleted.get(pattern) ?? 0) + 1);
+  return new Set(
+    catalogs
+      .filter(({ pattern, catalog }) => deleted.get(pattern) === catalog.entries.size)
+      .map(({ pattern }) => pattern),
+  );
+}
+
 /** The overrides of keys that no base catalog has, which are usually misspelled. */
 export function overridesWithoutBase(
   { catalogs, isOverride }: ImportPlan,

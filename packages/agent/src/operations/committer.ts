@@ -2,7 +2,6 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import {
   backoffMs,
   errorFromData,
-  errorToData,
   KeyfallError,
   outcomeUnknown,
   toKeyfallError,
@@ -10,43 +9,33 @@ import {
   type WriteResult,
 } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
-import { factsOf } from '../database/errors.ts';
-import { LOCK_TIMEOUT, READ_ONLY_STATES, RETRYABLE_STATES } from '../database/states.ts';
+import { CANCELLED, factsOf } from '../database/errors.ts';
+import { LOCK_TIMEOUT, OUTDATED, READ_ONLY_STATES, RETRYABLE_STATES } from '../database/states.ts';
 import type { Follower } from '../feed/follower.ts';
 import type { Loader } from '../feed/loader.ts';
-import type { Namespace } from '../feed/namespace.ts';
 import { notLoaded, notReadBack } from '../feed/problems.ts';
-import { commitWrites, findBlocker, type Outcome, type StorePlan, type StoreWrite } from '../store/commit.ts';
+import { commitWrites, findBlocker, type Outcome } from '../store/commit.ts';
 import { readOnly } from '../store/current.ts';
+import { type Planner, type PreparedWrite, prepareWrite, type WriteRequest } from './planning.ts';
+
+export type { WriteRequest };
 
 const MAX_GROUP_WRITES = 128;
-const MAX_GROUP_CHARACTERS = 4_000_000;
+const MAX_GROUP_CHARACTERS = 2_000_000;
 /** Waiting for a lock in short spells lets each write fail at its own deadline. */
 const LOCK_SPELL_MS = 500;
 const WORK_MS_PER_CHARACTER = 0.005;
-
-export interface WriteRequest {
-  namespace: string;
-  requestId: string;
-  /** On the clock of `performance.now()`. No write begins after it. */
-  deadline: number;
-  actor: string;
-  message?: string | undefined;
-}
-
-/** Gets the namespace, if it exists, and may be called again when that changes. What it throws is the refusal. */
-export type Planner = (namespace: Namespace | undefined) => StorePlan;
 
 interface Job extends WriteRequest {
   plan: Planner;
   resolve(result: WriteResult): void;
   reject(error: KeyfallError): void;
   timer: NodeJS.Timeout;
+  /** It moves through these in order, and back to the first whenever its plan no longer holds. */
+  state: 'unplanned' | 'planning' | 'planned' | 'sent';
+  prepared?: PreparedWrite | undefined;
   /** What it fails with if its time runs out. */
   obstacle?: KeyfallError;
-  isInFlight?: boolean;
-  /** The database finds the entries that it touches. */
-  isBulk?: boolean;
   /** It went out in a statement that got no answer, or whose commit the feed has not seen. */
   isInDoubt?: boolean;
   /** The feed has been read since it arrived. */
@@ -54,15 +43,23 @@ interface Job extends WriteRequest {
   /** It shared a statement that failed, and now has to show whose fault that was. */
   goesAlone?: boolean;
   wasRefusedAsReadOnly?: boolean;
+  isCancelled?: boolean;
 }
 
-/** Commits writes in their order of arrival, as many to a statement as are waiting. */
+export function cancelled(): KeyfallError {
+  return new KeyfallError('INVALID_ARGUMENT', 'Cancelled. Nothing was changed.');
+}
+
+/** Commits each writer's writes in their order of arrival, as many to a statement as are ready. */
 export class Committer {
   private readonly database: Database;
   private readonly follower: Follower;
   private readonly loader: Loader;
   private readonly queue = new Set<Job>();
+  /** The statement under way, if it holds one bulk write and so can be cancelled without harming another. */
+  private cancellable: { job: Job; controller: AbortController } | undefined;
   private isRunning = false;
+  private hasNews = false;
   private failures = 0;
 
   constructor(database: Database, follower: Follower, loader: Loader) {
@@ -76,16 +73,27 @@ export class Committer {
   submit(request: WriteRequest, plan: Planner): Promise<WriteResult> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
-        () => job.isInFlight || this.giveUp(job),
+        () => job.state === 'sent' || this.giveUp(job),
         Math.min(2 ** 31 - 1, request.deadline - performance.now()),
       );
-      const job: Job = { ...request, plan, resolve, reject, timer };
+      const job: Job = { ...request, plan, resolve, reject, timer, state: 'unplanned' };
       this.queue.add(job);
       this.wake();
     });
   }
 
+  /** Stops a writer's writes where that is still possible. The outcome of each says what became of it. */
+  cancel(writer: object): void {
+    for (const job of this.queue) {
+      if (job.writer !== writer) continue;
+      job.isCancelled = true;
+      if (job.state !== 'sent') this.giveUp(job);
+      else if (this.cancellable?.job === job) this.cancellable.controller.abort();
+    }
+  }
+
   private wake(): void {
+    this.hasNews = true;
     if (this.isRunning || this.queue.size === 0) return;
     this.isRunning = true;
     void this.run();
@@ -94,76 +102,99 @@ export class Committer {
   private async run(): Promise<void> {
     // Writes that arrived in the same turn of the event loop go together.
     await setImmediate();
-    for (let group = this.planGroup(); group.size > 0; group = this.planGroup()) {
-      const jobs = [...group.keys()];
-      for (const job of jobs) job.isInFlight = true;
-      await this.commit(group).catch((error: unknown) => this.recover(jobs, error));
-      for (const job of jobs) {
-        job.isInFlight = false;
-        if (this.queue.has(job) && job.deadline <= performance.now()) this.giveUp(job);
+    while (this.hasNews) {
+      const started = this.startPlanning();
+      // Most plans are ready within this turn. One that takes longer wakes the committer when it is.
+      if (started.length > 0) await Promise.race([Promise.all(started), setImmediate()]);
+      const jobs = this.nextGroup();
+      this.hasNews = jobs.length > 0 || started.length > 0;
+      if (jobs.length === 0) continue;
+      for (const job of jobs) job.state = 'sent';
+      await this.commit(jobs).catch((error: unknown) => this.recover(jobs, error));
+      this.cancellable = undefined;
+      for (const job of jobs.filter((each) => this.queue.has(each))) {
+        job.state = job.prepared ? 'planned' : 'unplanned';
+        if (job.isCancelled || job.deadline <= performance.now()) this.giveUp(job);
       }
     }
     this.isRunning = false;
   }
 
-  /** The next writes that can go, each with its JSON. A namespace that is loading holds back only its own. */
-  private planGroup(): Map<Job, string> {
-    const { problem, canWrite } = this.follower;
-    const group = new Map<Job, string>();
-    let characters = 0;
-    let onlyRefusals = true;
+  /** A namespace that is loading holds back only its own writes. */
+  private startPlanning(): Promise<void>[] {
+    const { problem, canWrite, gapCount } = this.follower;
+    const started: Promise<void>[] = [];
+    const queuedByWriter = new Map<object, number>();
     for (const job of this.queue) {
       if (problem?.code === 'STORE_CHANGED' || (!problem && !canWrite)) {
         this.fail(job, problem ?? readOnly());
         continue;
       }
-      if (problem) break;
-      if (this.loader.needsLoading(job.namespace)) continue;
-      if (job.goesAlone && group.size > 0) break;
-      const write = this.plan(job);
-      // A refusal that saw every earlier write was true at some moment of the call. Checking it again could starve it.
-      onlyRefusals &&= write.refusal !== undefined;
-      if (onlyRefusals && job.hasFreshView) write.reads = undefined;
-      const json = JSON.stringify(write);
-      group.set(job, json);
-      characters += json.length;
-      job.isBulk = Boolean(write.upload || write.rollback || write.removal || write.drop);
-      if (job.goesAlone || group.size === MAX_GROUP_WRITES || characters > MAX_GROUP_CHARACTERS) break;
+      if (problem || started.length === MAX_GROUP_WRITES) break;
+      const ahead = queuedByWriter.get(job.writer ?? job) ?? 0;
+      queuedByWriter.set(job.writer ?? job, ahead + 1);
+      if (job.prepared && job.prepared.gapCount !== gapCount) this.dropPlan(job);
+      if (job.state !== 'unplanned' || ahead >= MAX_GROUP_WRITES || this.loader.needsLoading(job.namespace))
+        continue;
+      started.push(this.plan(job, ahead === 0 && job.hasFreshView === true));
+    }
+    return started;
+  }
+
+  private async plan(job: Job, hasSeenAll: boolean): Promise<void> {
+    job.state = 'planning';
+    try {
+      job.prepared = await prepareWrite(this.database, this.follower, job, job.plan, hasSeenAll);
+      job.state = 'planned';
+      if (!this.queue.has(job)) this.dropPlan(job);
+    } catch (error) {
+      job.obstacle = toKeyfallError(error);
+      if (job.obstacle.code !== 'DATABASE_UNAVAILABLE') return this.fail(job, job.obstacle);
+      await sleep(backoffMs(this.failures++, 5, 250));
+      job.state = 'unplanned';
+    }
+    this.wake();
+  }
+
+  /** A write that is not ready holds back only the later ones of its own writer. */
+  private nextGroup(): Job[] {
+    const { problem, gapCount } = this.follower;
+    const group: Job[] = [];
+    const heldBack = new Set<object | undefined>();
+    let characters = 0;
+    for (const job of problem ? [] : this.queue) {
+      const { prepared, writer } = job;
+      if (prepared?.gapCount !== gapCount || (writer && heldBack.has(writer))) {
+        heldBack.add(writer);
+        continue;
+      }
+      const goesAlone = job.goesAlone || prepared.isUploaded;
+      if (goesAlone && group.length > 0) break;
+      group.push(job);
+      characters += prepared.json.length;
+      if (goesAlone || group.length === MAX_GROUP_WRITES || characters > MAX_GROUP_CHARACTERS) break;
     }
     return group;
   }
 
-  private plan({ namespace, requestId, deadline, actor, message, plan }: Job): StoreWrite {
-    const { catalog, namespaces } = this.follower;
-    const envelope = {
-      namespace,
-      namespaceRevision: catalog.get(namespace)?.revision,
-      requestId,
-      deadline: Math.floor(this.follower.now() + deadline - performance.now()),
-      actor,
-      message,
-    };
-    try {
-      const planned = plan(namespaces.get(namespace));
-      return { ...envelope, ...planned, refusal: planned.refusal && JSON.stringify(planned.refusal) };
-    } catch (error) {
-      return { ...envelope, refusal: JSON.stringify(errorToData(error)) };
-    }
-  }
-
-  private async commit(group: Map<Job, string>): Promise<void> {
+  private async commit(jobs: Job[]): Promise<void> {
     const { follower } = this;
-    const jobs = [...group.keys()];
-    const writesJson = [...group.values()];
     const timeLeft = (job: Job): number => job.deadline - performance.now();
+    const bulkJobs = jobs.filter((job) => job.prepared!.isBulk);
+    if (jobs.length === 1 && bulkJobs.length === 1)
+      this.cancellable = { job: jobs[0]!, controller: new AbortController() };
     // How much a bulk write touches is not known here, so it gets all of the time that its caller gave.
-    const bulkMs = Math.max(0, ...jobs.filter((job) => job.isBulk).map(timeLeft));
+    const bulkMs = Math.max(0, ...bulkJobs.map(timeLeft));
     const { outcomes, head } = await commitWrites(this.database, {
       storeId: follower.storeId!,
       base: follower.position,
-      writesJson,
+      writes: jobs.map((job) => ({
+        json: job.prepared!.json,
+        deadline: Math.floor(follower.now() + timeLeft(job)),
+      })),
       lockTimeoutMs: Math.ceil(Math.max(10, Math.min(LOCK_SPELL_MS, ...jobs.map(timeLeft)))),
-      workMs: bulkMs + writesJson.reduce((sum, json) => sum + json.length * WORK_MS_PER_CHARACTER, 0),
+      workMs: bulkMs + jobs.reduce((sum, job) => sum + job.prepared!.json.length * WORK_MS_PER_CHARACTER, 0),
+      signal: this.cancellable?.controller.signal,
     });
     this.failures = 0;
 
@@ -190,6 +221,7 @@ export class Committer {
         job.obstacle = notReadBack();
       }
     }
+    for (const job of jobs) this.dropPlan(job);
   }
 
   private async recover(jobs: Job[], error: unknown): Promise<void> {
@@ -206,23 +238,30 @@ export class Committer {
       for (const job of jobs) {
         job.obstacle = failure;
         job.isInDoubt ||= sent && failure.code === 'DATABASE_UNAVAILABLE';
+        // A crash empties the table of uploads.
+        this.dropPlan(job);
       }
       await sleep(backoffMs(this.failures++, 5, 250));
     } else if (jobs.length > 1) {
       for (const job of jobs) job.goesAlone = true;
     } else {
-      // A standby, or a database without the store, shows in the feed, which decides what becomes of the write.
-      const isReachable = await this.follower.sync().then(
-        () => true,
-        () => false,
-      );
-      if (!isReachable) return;
-      const job = jobs[0]!;
-      if (!READ_ONLY_STATES.includes(sqlState)) this.fail(job, failure);
-      else if (job.wasRefusedAsReadOnly) this.fail(job, readOnly());
-      // A standby may have been promoted between the write and the feed's read.
-      else job.wasRefusedAsReadOnly = true;
+      await this.refuse(jobs[0]!, failure, sqlState);
     }
+  }
+
+  private async refuse(job: Job, failure: KeyfallError, sqlState: string): Promise<void> {
+    if (sqlState === CANCELLED && job.isCancelled) return this.giveUp(job);
+    // A standby, or a database without the store, shows in the feed, which decides what becomes of the write.
+    const isReachable = await this.follower.sync().then(
+      () => true,
+      () => false,
+    );
+    if (!isReachable) return;
+    if (sqlState === OUTDATED) this.fail(job, new KeyfallError('VERSION_CONFLICT', failure.message));
+    else if (!READ_ONLY_STATES.includes(sqlState)) this.fail(job, failure);
+    else if (job.wasRefusedAsReadOnly) this.fail(job, readOnly());
+    // A standby may have been promoted between the write and the feed's read.
+    else job.wasRefusedAsReadOnly = true;
   }
 
   private finish(job: Job, outcome: Outcome): void {
@@ -230,15 +269,12 @@ export class Committer {
     job.isInDoubt = false;
     if (outcome.late) {
       this.giveUp(job);
-    } else if (outcome.refusal) {
-      this.fail(
-        job,
-        Object.assign(errorFromData(JSON.parse(outcome.refusal)), { revision: outcome.revision }),
-      );
-    } else {
-      const { revision, changed, version } = outcome;
-      this.remove(job).resolve({ revision, changed, version: version ? versionAt(version) : undefined });
+      return;
     }
+    const { revision, changed, version, refusal, obstacle } = outcome;
+    const error = refusal ? errorFromData(JSON.parse(refusal)) : obstacle && job.describeObstacle?.(obstacle);
+    if (error) this.fail(job, Object.assign(error, { revision }));
+    else this.remove(job).resolve({ revision, changed, version: version ? versionAt(version) : undefined });
   }
 
   private giveUp(job: Job): void {
@@ -248,7 +284,8 @@ export class Committer {
       'DATABASE_UNAVAILABLE',
       "The write's time ran out before its turn came, and nothing was written. Send fewer at once, or raise timeoutMs.",
     );
-    this.fail(job, this.loader.problemOf(namespace) ?? job.obstacle ?? waitedForLoad ?? late);
+    const reason = this.loader.problemOf(namespace) ?? job.obstacle ?? waitedForLoad ?? late;
+    this.fail(job, job.isCancelled && !job.isInDoubt ? cancelled() : reason);
   }
 
   private fail(job: Job, error: KeyfallError): void {
@@ -258,6 +295,15 @@ export class Committer {
   private remove(job: Job): Job {
     clearTimeout(job.timer);
     this.queue.delete(job);
+    this.dropPlan(job);
+    // Its writer's next write may have been waiting for it.
+    this.wake();
     return job;
+  }
+
+  private dropPlan(job: Job): void {
+    job.prepared?.discard();
+    job.prepared = undefined;
+    if (job.state === 'planned') job.state = 'unplanned';
   }
 }

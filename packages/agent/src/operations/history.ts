@@ -4,7 +4,7 @@ import {
   type HistoryPage,
   KeyfallError,
   type Methods,
-  type Slots,
+  parseWhere,
 } from '@keyfall/sdk/internal';
 import { type LoggedEdit, readHistory } from '../store/history.ts';
 import type { Services } from './services.ts';
@@ -17,32 +17,33 @@ export function actionOf({ oldJson, newJson }: LoggedEdit): 'create' | 'update' 
 }
 
 /** A change from an earlier namespace of the same name may have domains that this one lacks. */
-function showPattern(slots: Slots, domains: readonly Domain[]): string {
+export function showPattern({ slots, setting }: LoggedEdit, domains: readonly Domain[]): string {
+  if (setting) return '';
   const isKnown = Object.keys(slots).every((name) => domains.some((domain) => domain.name === name));
   return isKnown ? formatPattern(slots, domains) : JSON.stringify(slots);
 }
 
 export async function history(
   { database, loader }: Services,
-  { namespace, key, limit, before }: Methods['history']['params'],
+  { namespace, key, limit, before, where }: Omit<Methods['history']['params'], 'where'> & { where?: unknown },
 ): Promise<HistoryPage> {
   const { domains } = (await loader.current(namespace)).replica;
   const [revision, sequence] = (before ?? `${Number.MAX_SAFE_INTEGER}:0`).split(':').map(Number);
   if (!Number.isSafeInteger(revision) || !Number.isSafeInteger(sequence)) {
     throw new KeyfallError('INVALID_ARGUMENT', 'before must be the next of an earlier page.');
   }
-  const { rows, hasMore } = await readHistory(
-    database,
+  const { rows, hasMore } = await readHistory(database, {
     namespace,
     key,
-    { revision: revision!, sequence: sequence! },
-    Math.min(limit, PAGE_RECORDS),
-  );
+    where: where === undefined ? where : parseWhere(where, domains),
+    before: { revision: revision!, sequence: sequence! },
+    limit: Math.min(limit, PAGE_RECORDS),
+  });
   const records = rows.map((row) => {
-    const { sequence: _sequence, slots, oldJson, newJson, ...shown } = row;
+    const { sequence: _sequence, slots: _slots, oldJson, newJson, ...shown } = row;
     const oldValue = oldJson === undefined ? undefined : JSON.parse(oldJson);
     const newValue = newJson === undefined ? undefined : JSON.parse(newJson);
-    return { ...shown, pattern: showPattern(slots, domains), action: actionOf(row), oldValue, newValue };
+    return { ...shown, pattern: showPattern(row, domains), action: actionOf(row), oldValue, newValue };
   });
   const last = rows.at(-1);
   return { records, next: last && hasMore ? `${last.revision}:${last.sequence}` : undefined };

@@ -7,7 +7,7 @@ import {
   invalidArgument,
   isPlainObject,
   type Json,
-  KeyfallError,
+  type KeyfallError,
   type Position,
   parseDomains,
   parsePattern,
@@ -18,13 +18,11 @@ import {
   type WriteResult,
   withDomainsAdded,
 } from '@keyfall/sdk/internal';
-import { factsOf } from '../database/errors.ts';
-import { OUTDATED_IMPORT } from '../database/states.ts';
+import { schemasOf } from '../schemas/value-schemas.ts';
 import { readOnly } from '../store/current.ts';
 import { listPages, type PageAddress, type Provenance } from '../store/manifests.ts';
 import { stagePart } from '../store/uploads.ts';
 import type { WriteRequest } from './committer.ts';
-import { schemasOf } from './schemas.ts';
 import type { Services } from './services.ts';
 
 export interface Upload {
@@ -66,7 +64,7 @@ export async function uploadPart(
   const entry = follower.catalog.get(upload.namespace);
   const schemas = schemasOf(entry);
   const changes = changesIn(keys, parseDomains(upload.domains));
-  for (const { key, json } of changes) schemas.check(key, json);
+  await schemas.check(changes);
   await stagePart(database, upload.uploadId, part, { changes, schemas: entry?.schemas ?? {} });
 }
 
@@ -123,7 +121,7 @@ export function mergeUpload(
 ): Promise<WriteResult> {
   const wanted = parseDomains(merge.domains);
   const translations = merge.translations === undefined ? undefined : parseTranslations(merge.translations);
-  const merged = committer.submit(request, (found) => {
+  return committer.submit(request, (found) => {
     const existing: readonly Domain[] | undefined = found?.replica.domains;
     const domains = withDomainsAdded(existing ?? [], wanted);
     return {
@@ -132,11 +130,6 @@ export function mergeUpload(
       upload: { id: merge.uploadId, parts: merge.parts },
       provenance: merge.provenance,
     };
-  });
-  return merged.catch((error: Error) => {
-    throw factsOf(error).sqlState === OUTDATED_IMPORT
-      ? new KeyfallError('VERSION_CONFLICT', error.message)
-      : error;
   });
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Domain,
   encodeValue,
@@ -8,13 +9,12 @@ import {
   quote,
   sameDomains,
   type Translations,
-  toKeyfallError,
   type WriteResult,
 } from '@keyfall/sdk/internal';
-import type { Namespace } from '../feed/namespace.ts';
+import { ValueSchemas } from '../schemas/value-schemas.ts';
 import type { WriteRequest } from './committer.ts';
-import { ValueSchemas } from './schemas.ts';
 import type { Services } from './services.ts';
+import { StoredValueCheck } from './stored-values.ts';
 
 export interface NamespaceSummary {
   name: string;
@@ -77,42 +77,47 @@ export function dropNamespace({ committer, loader }: Services, request: WriteReq
   return committer.submit(request, (found) => (found ?? loader.require(request.namespace)) && { drop: true });
 }
 
+export interface SchemaEdit {
+  glob: string;
+  /** Without it, the glob's schema is removed. */
+  schema?: unknown;
+  force?: boolean | undefined;
+  /** Refuses unless the glob's schema is still this one. */
+  replacing?: unknown;
+}
+
 export async function setSchema(
-  { committer, follower, loader }: Services,
+  services: Services,
   request: WriteRequest,
-  { glob, schema, force }: { glob: string; schema?: unknown; force?: boolean | undefined },
+  { glob, schema, force, replacing }: SchemaEdit,
 ): Promise<WriteResult> {
-  parseGlob(glob);
+  const { committer, follower, loader } = services;
+  const storedValues = new StoredValueCheck(services, request.namespace, { glob: parseGlob(glob) });
   const added = schema === undefined ? {} : { [glob]: encodeValue(glob, schema) };
   const rule = new ValueSchemas(added);
-  // The stored values are judged from this agent's copy, which must hold what others have written.
-  await follower.sync();
-  return committer.submit(request, (found) => {
-    const namespace = found ?? loader.require(request.namespace);
-    const { schemas } = follower.catalog.get(namespace.name)!;
-    if (schema === undefined && !Object.hasOwn(schemas, glob)) {
+  await rule.compile();
+  return committer.submit(request, async (found) => {
+    const { name } = found ?? loader.require(request.namespace);
+    const schemas = new Map(Object.entries(follower.catalog.get(name)!.schemas));
+    const present = schemas.get(glob);
+    if (schema === undefined && present === undefined) {
       throw new KeyfallError(
         'INVALID_ARGUMENT',
         `There is no schema for ${quote(glob)}. "keyfall schema list" shows those that there are.`,
       );
     }
-    if (schema !== undefined && !force) checkStoredValues(namespace, glob, rule);
-    return {
-      schemas: { ...Object.fromEntries(Object.entries(schemas).filter(([each]) => each !== glob)), ...added },
-    };
+    if (replacing !== undefined && !isDeepStrictEqual(replacing, present && JSON.parse(present))) {
+      throw new KeyfallError(
+        'VERSION_CONFLICT',
+        `The schema for ${quote(glob)} has changed since it was shown. Run it again.`,
+      );
+    }
+    const { reads, refusal } = force ? {} : await storedValues.plan(rule);
+    if (refusal) {
+      const message = `A stored value stands in the way. ${refusal.message} --force sets the schema anyway.`;
+      return { reads, refusal: { ...refusal, message } };
+    }
+    schemas.delete(glob);
+    return { reads, schemas: { ...Object.fromEntries(schemas), ...added } };
   });
-}
-
-function checkStoredValues({ replica }: Namespace, glob: string, rule: ValueSchemas): void {
-  try {
-    replica.scanKeys(parseGlob(glob), (key, keyId) => {
-      for (const entry of replica.entriesOf(keyId)) rule.check(key, replica.records.jsonOf(entry));
-      return true;
-    });
-  } catch (error) {
-    throw new KeyfallError(
-      'SCHEMA_VIOLATION',
-      `A stored value stands in the way. ${toKeyfallError(error).message} --force sets the schema anyway.`,
-    );
-  }
 }

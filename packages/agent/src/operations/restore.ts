@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { KeyfallError, outcomeUnknown, toKeyfallError } from '@keyfall/sdk/internal';
-import { factsOf } from '../database/errors.ts';
+import { CANCELLED, factsOf } from '../database/errors.ts';
 import { BAD_DUMP_ROW, LOCK_TIMEOUT, RETRYABLE_STATES } from '../database/states.ts';
 import { findBlocker } from '../store/commit.ts';
 import { readOnly } from '../store/current.ts';
@@ -8,6 +8,7 @@ import { DumpDecoder, type DumpSummary } from '../store/dump-format.ts';
 import { countReplacedNodes, type Replacement, replaceStore, stageRows } from '../store/restore.ts';
 import { vacuum } from '../store/upkeep.ts';
 import { discardUpload } from '../store/uploads.ts';
+import { cancelled } from './committer.ts';
 import type { Services } from './services.ts';
 
 const MAX_TRIES = 5;
@@ -32,6 +33,7 @@ export class Restore {
   private readonly services: Services;
   private readonly uploadId = randomUUID();
   private readonly decoder = new DumpDecoder();
+  private readonly cancelling = new AbortController();
   private parts = 0;
   /** Steps run in the order of their calls, and once one has failed, so do the rest. */
   private steps: Promise<unknown>;
@@ -91,14 +93,21 @@ export class Restore {
     });
   }
 
+  /** Stops the merge if that is still possible. Its outcome says what became of it. */
+  cancel(): void {
+    this.cancelling.abort();
+  }
+
   private async replace(replacement: Replacement): Promise<number> {
     const { database } = this.services;
+    const { signal } = this.cancelling;
     for (let tries = 1; ; tries++) {
       try {
-        return await replaceStore(database, replacement);
+        return await replaceStore(database, replacement, signal);
       } catch (error) {
         const failure = toKeyfallError(error);
         const { sqlState, sent } = factsOf(error);
+        if (sqlState === CANCELLED && signal.aborted) throw cancelled();
         if (RETRYABLE_STATES.includes(sqlState) && tries < MAX_TRIES) continue;
         if (sent && failure.code === 'DATABASE_UNAVAILABLE') throw outcomeUnknown(failure);
         if (sqlState === BAD_DUMP_ROW) throw new KeyfallError('INVALID_FILE', failure.message);

@@ -1,9 +1,11 @@
-import { domainNamed, formatPattern, KeyfallError, type WriteResult } from '@keyfall/sdk/internal';
-import { forEachEditToUndo, readHistorySpan } from '../store/history.ts';
+import type { HistoryRecord } from '@keyfall/sdk';
+import { domainNamed, KeyfallError, type WriteResult } from '@keyfall/sdk/internal';
+import { schemasOf } from '../schemas/value-schemas.ts';
+import { readHistorySpan, readUndoing } from '../store/history.ts';
 import type { WriteRequest } from './committer.ts';
-import { actionOf } from './history.ts';
-import { schemasOf } from './schemas.ts';
+import { actionOf, showPattern } from './history.ts';
 import type { Services } from './services.ts';
+import { StoredValueCheck } from './stored-values.ts';
 
 export interface RollbackTarget {
   namespace: string;
@@ -12,20 +14,25 @@ export interface RollbackTarget {
   revision: number;
 }
 
+/** Long values come cut, as JSON text. */
+export interface PreviewedChange
+  extends Pick<HistoryRecord, 'action' | 'key' | 'pattern' | 'changeSet' | 'setting' | 'domain' | 'child'> {
+  currentJson?: string | undefined;
+  pastJson?: string | undefined;
+}
+
 export interface RollbackPreview {
+  /** The store's revision before the preview was made. As `unchangedSince`, it holds the rollback to what was shown. */
+  asOf: number;
   counts: { create: number; update: number; delete: number };
-  /** The first `limit` of them, by key. Long values come cut, as JSON text. */
-  changes: {
-    action: 'create' | 'update' | 'delete';
-    key: string;
-    pattern: string;
-    changeSet?: string | undefined;
-    currentJson?: string | undefined;
-    pastJson?: string | undefined;
-  }[];
+  /** How many of those are settings of the namespace, and not entries. */
+  settings: number;
+  /** The first `limit` of them: settings, and then entries by key. */
+  changes: PreviewedChange[];
 }
 
 const SHOWN_CHARACTERS = 200;
+const MAX_SHOWN_CHANGES = 10_000;
 
 /** Also refuses what the rollback itself would. */
 export async function previewRollback(
@@ -34,49 +41,47 @@ export async function previewRollback(
   limit: number,
 ): Promise<RollbackPreview> {
   const { database, follower, loader } = services;
-  const { domains } = (await loader.current(target.namespace)).replica;
+  const { namespace, key } = target;
+  const { domains } = (await loader.current(namespace)).replica;
+  const asOf = follower.position.revision;
   await checkReach(services, target.revision);
-  const schemas = schemasOf(follower.catalog.get(target.namespace));
-  const preview: RollbackPreview = { counts: { create: 0, update: 0, delete: 0 }, changes: [] };
-  await forEachEditToUndo(database, target, (edit) => {
-    const { key, slots, changeSet, oldJson, newJson } = edit;
-    const action = actionOf(edit);
-    for (const name of Object.keys(slots)) domainNamed(domains, name);
-    schemas.check(key, newJson);
-    preview.counts[action]++;
-    if (preview.changes.length >= limit) return;
-    preview.changes.push({
-      action,
-      key,
-      pattern: formatPattern(slots, domains),
-      changeSet,
+  const { counts, settings, edits, ...named } = await readUndoing(
+    database,
+    target,
+    Math.min(limit, MAX_SHOWN_CHANGES),
+    SHOWN_CHARACTERS + 1,
+  );
+  for (const name of named.domains) domainNamed(domains, name);
+  const scope = { rollback: { key, revision: target.revision } };
+  await schemasOf(follower.catalog.get(namespace)).checkStored(database, namespace, scope);
+  const changes = edits.map((edit) => {
+    const { slots: _slots, oldJson, newJson, ...shown } = edit;
+    return {
+      action: actionOf(edit),
+      ...shown,
+      pattern: showPattern(edit, domains),
       currentJson: cut(oldJson),
       pastJson: cut(newJson),
-    });
+    };
   });
-  return preview;
+  return { asOf, counts, settings, changes };
 }
 
 /** Writes a new revision that undoes the later ones. */
 export async function rollback(
   services: Services,
   request: WriteRequest,
-  target: RollbackTarget,
+  { namespace, key, revision }: RollbackTarget,
 ): Promise<WriteResult> {
   const { committer, follower, loader } = services;
-  const { name } = await loader.current(target.namespace);
-  const schemasNow = (): string => JSON.stringify(follower.catalog.get(name)?.schemas ?? {});
-  const checkedWith = schemasNow();
-  await (checkedWith !== '{}' ? previewRollback(services, target, 0) : checkReach(services, target.revision));
-  const { key, revision } = target;
+  await loader.current(namespace);
+  await checkReach(services, revision);
+  const undo = { rollback: { key, revision } };
+  const pastValues = new StoredValueCheck(services, namespace, undo);
   const message = request.message ?? `Roll back to revision ${revision}`;
-  return committer.submit({ ...request, message }, (found) => {
-    if (schemasNow() !== checkedWith)
-      throw new KeyfallError(
-        'SCHEMA_VIOLATION',
-        'The value schemas changed during the rollback. Run it again.',
-      );
-    return (found ?? loader.require(name)) && { rollback: { key, revision } };
+  return committer.submit({ ...request, message }, async (found) => {
+    const { name } = found ?? loader.require(namespace);
+    return { ...undo, ...(await pastValues.plan(schemasOf(follower.catalog.get(name)))) };
   });
 }
 

@@ -1,4 +1,13 @@
-import type { Change, Domain, ErrorData, Plan, Position, Removal, Translations } from '@keyfall/sdk/internal';
+import type {
+  CurrentEntry,
+  Domain,
+  ErrorData,
+  Plan,
+  Position,
+  Removal,
+  Slots,
+  Translations,
+} from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 import type { Provenance } from './manifests.ts';
 
@@ -11,10 +20,11 @@ export interface StorePlan {
   schemas?: Record<string, string>;
   translations?: Translations | undefined;
   drop?: true;
-  changes?: Change[] | undefined;
+  changes?: Plan['changes'] | undefined;
   /** Asks for the version of the only change. */
   reportsVersion?: true | undefined;
   removal?: Removal | undefined;
+  publish?: Plan['publish'];
   upload?: { id: string; parts: number };
   provenance?: Provenance | undefined;
   rollback?: { key: string | undefined; revision: number };
@@ -28,10 +38,19 @@ export interface StoreWrite extends Omit<StorePlan, 'refusal'> {
   /** The last change to the namespace's own row that the plan knows of. Absent if it should not exist. */
   namespaceRevision: number | undefined;
   requestId: string;
-  /** By the database's clock. */
-  deadline: number;
   actor: string;
+  /** The revision that it was planned at. */
+  since: number;
+  /** The span of the database's time by which the plan judged what had expired. */
+  clock: { from: number; to: number } | undefined;
+  /** For a refusal that stands even if what it read has changed since. */
+  isFinal: true | undefined;
+  unchangedSince: number | undefined;
 }
+
+/** Why the database would not publish a change set: it has no entries, or this one's live entry has changed. */
+export type Obstacle =
+  { isUnknown: true } | { isUnknown?: undefined; key: string; slots: Slots; live: CurrentEntry | null };
 
 export type Outcome =
   | { late: true }
@@ -39,19 +58,21 @@ export type Outcome =
       late?: undefined;
       revision: number;
       refusal: string | null;
+      obstacle: Obstacle | null;
       changed: number;
       version: Position | null;
     };
 
 export interface Commit {
   storeId: string;
-  /** Where the writes were planned. */
+  /** The feed's position, at or before which each write was planned. */
   base: Position;
-  /** Each a `StoreWrite`. */
-  writesJson: string[];
+  /** Each a `StoreWrite`, with its deadline by the database's clock. */
+  writes: { json: string; deadline: number }[];
   lockTimeoutMs: number;
   /** How long the writes themselves may take. */
   workMs: number;
+  signal: AbortSignal | undefined;
 }
 
 export interface CommitResult {
@@ -63,7 +84,7 @@ export interface CommitResult {
 
 export async function commitWrites(
   database: Database,
-  { storeId, base, writesJson, lockTimeoutMs, workMs }: Commit,
+  { storeId, base, writes, lockTimeoutMs, workMs, signal }: Commit,
 ): Promise<CommitResult> {
   const [row] = await database.query(
     'SELECT keyfall.commit_writes($1, $2, $3, $4, $5)',
@@ -72,9 +93,9 @@ export async function commitWrites(
       String(base.revision),
       String(base.revisionId),
       String(lockTimeoutMs),
-      `[${writesJson.join(',')}]`,
+      `[${writes.map(({ json, deadline }) => `{"deadline":${deadline},${json.slice(1)}`).join(',')}]`,
     ],
-    { timeoutMs: lockTimeoutMs + workMs + database.patienceMs },
+    { timeoutMs: lockTimeoutMs + workMs + database.patienceMs, signal },
   );
   return JSON.parse(row![0]!);
 }

@@ -29,3 +29,28 @@ export async function* pagesOf<Row extends Text[]>(
     page = await next;
   }
 }
+
+const PAGE_BYTES = 2 ** 19;
+/** A first page may wait for a sort, and on the embedded store any statement may wait for an import. */
+const LONG = { timeoutMs: 10 * 60_000 };
+
+/** Reads a query of one text column in pages of about one size, each with its rows as lines, inside a transaction. */
+export async function* linesOf(
+  session: Session,
+  query: string,
+  parameters: Text[] = [],
+): AsyncGenerator<{ count: number; lines: string }> {
+  const cursor = `keyfall_${++cursorCount}`;
+  await session.query(`DECLARE ${cursor} NO SCROLL CURSOR FOR ${query}`, parameters, LONG);
+  for (;;) {
+    const [page] = await session.query<[count: string, lines: string]>(
+      `SELECT * FROM keyfall.fetch_lines('${cursor}', ${PAGE_BYTES})`,
+      [],
+      LONG,
+    );
+    const [count, lines] = page!;
+    if (count === '0') break;
+    yield { count: Number(count), lines };
+  }
+  await session.execute(`CLOSE ${cursor}`);
+}

@@ -1,9 +1,9 @@
 import type { Database } from '../database/database.ts';
+import { linesOf } from './cursor.ts';
 import { DUMP_VERSION, type DumpContents, DumpEncoder, type DumpSummary, tablesOf } from './dump-format.ts';
 import { type DumpTable, rowsOf } from './dump-tables.ts';
 
-const PAGE_BYTES = 2 ** 19;
-/** A first page may wait for a sort, and on the embedded store any statement may wait for an import. */
+/** On the embedded store, any statement may wait for an import. */
 const LONG = { timeoutMs: 10 * 60_000 };
 
 /** Writes the store as of one moment. The transaction stays open meanwhile, so `write` must be prompt. */
@@ -31,20 +31,11 @@ export function writeDump(
     await write(encoder.header(header));
     for (const table of tables) {
       await write(encoder.heading(table));
-      await session.execute(
-        `DECLARE dump NO SCROLL CURSOR FOR ${linesQuery(table, rowsOf(table, contents.ephemerals))}`,
-      );
-      for (;;) {
-        const [page] = await session.query<[count: string, lines: string]>(
-          `SELECT * FROM keyfall.fetch_lines('dump', ${PAGE_BYTES})`,
-          [],
-          LONG,
-        );
-        const [count, lines] = page!;
-        if (count === '0') break;
-        await write(encoder.page(table, lines, Number(count)));
-      }
-      await session.execute('CLOSE dump');
+      for await (const { lines, count } of linesOf(
+        session,
+        linesQuery(table, rowsOf(table, contents.ephemerals)),
+      ))
+        await write(encoder.page(table, lines, count));
     }
     await write(encoder.trailer());
     return { ...header, rows: encoder.rows };

@@ -32,14 +32,18 @@ export interface Replacement {
 }
 
 /** Resolves to the new head's revision. */
-export async function replaceStore(database: Database, replacement: Replacement): Promise<number> {
+export async function replaceStore(
+  database: Database,
+  replacement: Replacement,
+  signal: AbortSignal,
+): Promise<number> {
   const tables = tablesAt(replacement.version).map((table) => ({
     ...table,
     columns: Object.entries(table.columns),
     rows: rowsOf(table, replacement.ephemerals),
   }));
   const request = JSON.stringify({ ...replacement, tables, lockTimeoutMs: LOCK_TIMEOUT_MS });
-  const [row] = await database.query('SELECT keyfall.restore($1)', [request], MERGE);
+  const [row] = await database.query('SELECT keyfall.restore($1)', [request], { ...MERGE, signal });
   return Number(row![0]);
 }
 

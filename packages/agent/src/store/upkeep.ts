@@ -1,25 +1,27 @@
 import type { Database } from '../database/database.ts';
 
-/** History is dropped, oldest first, once it is past either limit. */
+/** History is dropped, oldest first, once it is past any limit. */
 export interface Retention {
   days: number;
   changes: number;
+  /** Of keys and of old and new values, before compression. */
+  bytes: number;
 }
 
 const LONG = { timeoutMs: 10 * 60_000 };
 
-export async function updateRetention(
-  database: Database,
-  { days, changes }: Partial<Retention>,
-): Promise<Retention> {
-  const [row] =
-    days === undefined && changes === undefined
-      ? await database.query('SELECT days, changes FROM keyfall.retention')
-      : await database.query(
-          'UPDATE keyfall.retention SET days = coalesce($1, days), changes = coalesce($2, changes) RETURNING days, changes',
-          [days?.toString() ?? null, changes?.toString() ?? null],
-        );
-  return { days: Number(row![0]), changes: Number(row![1]) };
+export async function updateRetention(database: Database, limits: Partial<Retention>): Promise<Retention> {
+  const given = [limits.days, limits.changes, limits.bytes].map((limit) => limit?.toString() ?? null);
+  const [row] = given.every((limit) => limit === null)
+    ? await database.query('SELECT days, changes, bytes FROM keyfall.retention')
+    : await database.query(
+        `UPDATE keyfall.retention SET days = coalesce($1, days), changes = coalesce($2, changes), bytes = coalesce($3, bytes)
+         RETURNING days, changes, bytes`,
+        given,
+        LONG,
+      );
+  const [days, changes, bytes] = row!.map(Number) as [number, number, number];
+  return { days, changes, bytes };
 }
 
 /** Resolves to how many entries it deleted. */
@@ -48,6 +50,8 @@ export async function vacuum(database: Database): Promise<void> {
     'manifests',
     'revisions',
     'changes',
+    'setting_changes',
+    'retention',
     'requests',
     'uploads',
     'nodes',

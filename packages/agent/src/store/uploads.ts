@@ -1,27 +1,32 @@
-// Imports and restores gather their parts here, holding no lock. Sending a part twice is harmless.
-import type { Change } from '@keyfall/sdk/internal';
+// Imports, restores and large writes gather their parts here, holding no lock. Sending a part twice is harmless.
+import type { Plan } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 
 /** On the embedded store, any statement may wait for an import. */
 const LONG = { timeoutMs: 10 * 60_000 };
 
-/** Entries come with the value schemas that they were checked against. */
-export type UploadedPart = { changes: Change[]; schemas: Record<string, string> } | { content: string };
+export interface UploadedPart {
+  changes?: Plan['changes'];
+  /** The value schemas that an import's changes were checked against. */
+  schemas?: Record<string, string>;
+  reads?: Plan['reads'];
+  descriptions?: [key: string, text: string][];
+  /** A manifest's page, or a part of a dump. */
+  content?: string;
+}
 
 export async function stagePart(
   database: Database,
   id: string,
   part: number,
-  staged: UploadedPart,
+  { changes, schemas, reads, descriptions, content }: UploadedPart,
 ): Promise<void> {
-  const columns =
-    'content' in staged
-      ? [null, null, staged.content]
-      : [JSON.stringify(staged.changes), JSON.stringify(staged.schemas), null];
+  const asJson = [changes, schemas, reads, descriptions].map((column) => JSON.stringify(column) ?? null);
   await database.query(
-    `INSERT INTO keyfall.uploads (id, part, changes, schemas, content) VALUES ($1, $2, $3, $4, $5)
-     ON CONFLICT (id, part) DO UPDATE SET changes = excluded.changes, schemas = excluded.schemas, content = excluded.content`,
-    [id, String(part), ...columns],
+    `INSERT INTO keyfall.uploads (id, part, changes, schemas, reads, descriptions, content) VALUES ($1, $2, $3, $4, $5, $6, $7)
+     ON CONFLICT (id, part) DO UPDATE
+     SET (changes, schemas, reads, descriptions, content) = (excluded.changes, excluded.schemas, excluded.reads, excluded.descriptions, excluded.content)`,
+    [id, String(part), ...asJson, content ?? null],
     LONG,
   );
 }

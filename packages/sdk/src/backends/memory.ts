@@ -5,12 +5,15 @@ import { StatusTracker } from '../live/status.ts';
 import { type Domain, sameDomains } from '../model/domains.ts';
 import { type Change, identityOf, type Position, versionAt } from '../model/entries.ts';
 import { covers, EVERY_KEY } from '../model/glob.ts';
+import { runAtOnce } from '../model/steps.ts';
 import type { Translations } from '../model/translations.ts';
 import type { HistoryPage, WriteResult } from '../protocol/messages.ts';
+import { compareWithLive } from '../read/change-set.ts';
 import { Replica } from '../replica/replica.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
+import { overtaken, unknownChangeSet } from '../write/conflict.ts';
 import { checkWrite, type Edit, type Removal } from '../write/operations.ts';
-import { type Plan, planWrite, soleEntrySetBy } from '../write/plan.ts';
+import { type Plan, type PlannedChange, planWrite, soleEntrySetBy } from '../write/plan.ts';
 import { entriesToRemove } from '../write/removal.ts';
 import type { Backend } from './backend.ts';
 
@@ -48,7 +51,7 @@ export class MemoryBackend implements Backend {
     const { data } = this;
     data.expire();
     const write = checkWrite(JSON.parse(writeJson), data.replica.domains);
-    const plan = planWrite(write, data.replica, data.now());
+    const plan = runAtOnce(planWrite(write, data.replica, data.now()));
     if (plan.refusal) throw plan.refusal;
     if (plan.domains) this.redefine(plan.domains);
     for (const [key, text] of plan.descriptions) this.descriptions.set(key, text);
@@ -78,8 +81,14 @@ export class MemoryBackend implements Backend {
 
   async close(): Promise<void> {}
 
-  private effectiveChanges({ changes, removal }: Plan): Change[] {
+  private effectiveChanges({ changes: planned, removal, publish }: Plan): Change[] {
     const { replica } = this.data;
+    const now = this.data.now();
+    const changes = (publish ? publishing(replica, publish) : planned).map((change) =>
+      change.ttlSeconds === undefined
+        ? change
+        : { ...change, expiresAt: Math.round(now + change.ttlSeconds * 1000) },
+    );
     if (removal) return entriesToRemove(replica, removal).map((entry) => replica.addressOf(entry));
     const identity = ({ key, slots }: Change): string => identityOf({ key, slots }, replica.domains);
     const live = changes.filter((change) => change.changeSet === undefined && isEffective(change, replica));
@@ -87,6 +96,8 @@ export class MemoryBackend implements Backend {
     const staged = changes
       .filter((change) => change.changeSet !== undefined)
       .map((change) => {
+        const existing = change.rebase ? NO_ENTRY : replica.find(change);
+        if (existing !== NO_ENTRY) return { ...change, basedOn: replica.records.basisOf(existing) };
         // An entry staged beside a change to its live entry builds on that change.
         const beside = liveByIdentity.get(identity(change));
         if (!beside) return withBasis(change, replica);
@@ -98,8 +109,8 @@ export class MemoryBackend implements Backend {
     return [...live, ...staged.filter((change) => isEffective(change, replica))];
   }
 
-  private forgetDescriptions({ glob, slots }: Removal): void {
-    if (!glob || slots) return;
+  private forgetDescriptions({ glob, slots, where }: Removal): void {
+    if (!glob || slots || where) return;
     if (!glob.isPrefix) this.descriptions.delete(glob.text);
     else for (const key of this.descriptions.keys()) if (covers(glob, key)) this.descriptions.delete(key);
   }
@@ -110,6 +121,20 @@ export class MemoryBackend implements Backend {
     const replica = old.copyOf(old.entriesUnder(EVERY_KEY), domains);
     this.data.install(replica, positionAfter(this.data.position.revision));
   }
+}
+
+/** What `keyfall.publishing_obstacle` and `keyfall.apply_publishing` do in a database. */
+function publishing(replica: Replica, { name, force }: NonNullable<Plan['publish']>): PlannedChange[] {
+  const entries = replica.entriesStagedIn(name);
+  if (entries.length === 0) throw unknownChangeSet(name);
+  return entries.flatMap((entry) => {
+    const { key, slots, json, expiresAt } = replica.storedEntry(entry);
+    const staged = { key, slots, changeSet: name };
+    const { live, isInConflict } = compareWithLive(replica, entry);
+    if (isInConflict && !force)
+      throw overtaken(staged, live === NO_ENTRY ? undefined : replica.storedEntry(live), replica.domains);
+    return [staged, { key, slots, json, expiresAt }];
+  });
 }
 
 /** A staged entry remembers the live entry that it would replace. */

@@ -7,7 +7,7 @@ import type { Domain, DomainDefinition } from '../model/domains.ts';
 import type { Entry } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { parseGlob } from '../model/glob.ts';
-import type { Pattern } from '../model/patterns.ts';
+import type { Pattern, Where } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
 import { readHistory } from '../protocol/history.ts';
 import type { HistoryRecord } from '../protocol/messages.ts';
@@ -26,6 +26,7 @@ import {
   SET_OPTIONS,
   type SetOptions,
   type Write,
+  whereIn,
 } from '../write/operations.ts';
 import { Writer } from './writer.ts';
 
@@ -40,6 +41,11 @@ export interface Versioned extends Committed {
 }
 
 export type PutOptions = EntryOptions & MessageOption & Pick<SetOptions, 'ttlSeconds'>;
+
+export interface WhereOption {
+  /** Only the entries whose patterns name these values, whatever else they name. */
+  where?: Where;
+}
 
 const PUT_OPTIONS = ['pattern', 'changeSet', 'ttlSeconds', 'message'];
 
@@ -130,8 +136,10 @@ export class KeyValueResolver {
   }
 
   /** Stored entries, sorted by key. With a resolver, only those that match it. */
-  fetch(glob: string, resolver?: Resolver): Entry[] {
-    return fetchEntries(this.data.replica, parseGlob(glob), resolver);
+  fetch(glob: string, resolver?: Resolver, options?: WhereOption): Entry[] {
+    const { replica } = this.data;
+    const where = whereIn(checkOptions('fetch', options, ['where']), replica.domains);
+    return fetchEntries(replica, parseGlob(glob), resolver, where);
   }
 
   /** The winner, and why each other entry of the key lost. */
@@ -200,12 +208,15 @@ export class KeyValueResolver {
     return this.commit({ op: 'deleteKey', key }, options, []);
   }
 
-  /** Deletes every entry under a glob, or only those with exactly this pattern. */
-  async deleteAll(glob: string, options?: { pattern?: Pattern } & MessageOption): Promise<Committed> {
-    return this.commit({ op: 'deleteAll', glob }, options, ['pattern']);
+  /** Deletes every entry under a glob, or only those with exactly `pattern`, or those that `where` selects. */
+  async deleteAll(
+    glob: string,
+    options?: { pattern?: Pattern } & WhereOption & MessageOption,
+  ): Promise<Committed> {
+    return this.commit({ op: 'deleteAll', glob }, options, ['pattern', 'where']);
   }
 
-  /** Makes a change set's entries live. Unless forced, it refuses if a live entry changed after it was staged. */
+  /** Makes a change set's entries live. It refuses an unknown name and, unless forced, if a live entry changed after it was staged. */
   async publishChangeSet(name: string, options?: { force?: boolean } & MessageOption): Promise<Committed> {
     return this.commit({ op: 'publishChangeSet', name }, options, ['force']);
   }
@@ -231,13 +242,24 @@ export class KeyValueResolver {
     return this.commit({ op: 'setParents', domain, parents }, options, []);
   }
 
+  /** Sets these parents, takes away those that are `null`, and keeps the others, in one step. */
+  async editParents(
+    domain: string,
+    parents: Readonly<Record<string, string | null>>,
+    options?: MessageOption,
+  ): Promise<Committed> {
+    return this.commit({ op: 'editParents', domain, parents }, options, []);
+  }
+
   /** A key's changes, newest first. */
-  async history(key: string, options?: { limit?: number }): Promise<HistoryRecord[]> {
+  async history(key: string, options?: { limit?: number } & WhereOption): Promise<HistoryRecord[]> {
     this.writer.checkOpen();
-    const { limit = Number.MAX_SAFE_INTEGER } = checkOptions('history', options, ['limit']);
+    const given = checkOptions('history', options, ['limit', 'where']);
+    const { limit = Number.MAX_SAFE_INTEGER } = given;
+    const where = whereIn(given, this.data.replica.domains);
     checkKey(key);
     return readHistory(Math.floor(checkCount('limit', limit)), (rest, before) =>
-      this.backend.history(key, rest, before),
+      this.backend.history(key, rest, before, where),
     );
   }
 

@@ -27,8 +27,12 @@ export type NoKey = `\0${string}`;
 export type ContextOf<Types extends NamespaceTypes> =
   DomainResolver | { readonly [Name in Types['domain']]?: DomainValue };
 
+type ValuesOf<Types extends NamespaceTypes> = {
+  readonly [Name in Types['domain']]?: string | number | boolean | bigint;
+};
+
 type Placed<Types extends NamespaceTypes, Options> = Omit<Options, 'pattern'> & {
-  pattern?: string | { readonly [Name in Types['domain']]?: string | number | boolean | bigint };
+  pattern?: string | ValuesOf<Types>;
 };
 
 export interface TypedView<Types extends NamespaceTypes, Keys extends KeyOf<Types> = KeyOf<Types>>
@@ -73,7 +77,7 @@ export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<
     resolver?: ContextOf<Types>,
     options?: { description?: string },
   ): Value;
-  fetch(glob: string, resolver?: ContextOf<Types>): Entry[];
+  fetch(glob: string, resolver?: ContextOf<Types>, options?: { where?: ValuesOf<Types> }): Entry[];
   explain(key: Keys, resolver?: ContextOf<Types>): Explanation;
   set<Key extends Keys>(
     key: NoKey | Key,
@@ -89,7 +93,10 @@ export interface TypedResolver<Types extends NamespaceTypes, Keys extends KeyOf<
     options?: Placed<Types, PutOptions>,
   ): Promise<Versioned>;
   delete(key: Keys, options?: Placed<Types, DeleteOptions & MessageOption>): Promise<Committed>;
-  deleteAll(glob: string, options?: Placed<Types, MessageOption>): Promise<Committed>;
+  deleteAll(
+    glob: string,
+    options?: Placed<Types, MessageOption & { where?: ValuesOf<Types> }>,
+  ): Promise<Committed>;
   deleteKey(key: Keys, options?: MessageOption): Promise<Committed>;
 }
 

@@ -5,12 +5,13 @@ import { backoffMs } from '../model/backoff.ts';
 import { kindOf, quote } from '../model/checks.ts';
 import { type EntryAddress, type StoredEntry, versionAt } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
-import { bulkTimeMs, LIMITS } from '../model/limits.ts';
+import { LIMITS } from '../model/limits.ts';
 import { toPattern } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
 import type { WriteResult } from '../protocol/messages.ts';
 import type { Replica } from '../replica/replica.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
+import { extraTimeMs } from '../write/effort.ts';
 import {
   batchTooLarge,
   type CheckedWrite,
@@ -19,12 +20,9 @@ import {
   type SetOptions,
   type Write,
 } from '../write/operations.ts';
-import { entriesToRemove } from '../write/removal.ts';
 import { WriteOrder } from './write-order.ts';
 
 const EXTRA_MS_PER_MIB = 2000;
-/** Loading an entry again takes a fraction of the time that writing it does. */
-const RELOAD_SPEEDUP = 10;
 const MAX_UPDATE_TRIES = 1000;
 /** One conflict may be bad luck. More mean a crowd, in which most tries are wasted unless they spread out. */
 const TRIES_WITHOUT_PAUSE = 1;
@@ -53,7 +51,7 @@ export class Writer {
     const checked = checkWrite(write, this.backend.data.replica.domains);
     const json = serialize(write, checked);
     const calledAt = performance.now();
-    const extraMs = bulkTimeMs(entriesTouchedBy(checked, this.backend.data.replica));
+    const extraMs = extraTimeMs(write, this.backend.data.replica);
     return this.order.inTurn(() => this.send(json, calledAt, extraMs));
   }
 
@@ -168,18 +166,12 @@ function serialize(write: Write, checked: CheckedWrite): string {
       pattern: toPattern(checked.edits[index]!.slots),
     }));
     named = { ...write, operations };
-  } else if (write.op === 'deleteAll' && checked.op === 'remove' && checked.removal.slots) {
-    named = { ...write, pattern: toPattern(checked.removal.slots) };
+  } else if (write.op === 'deleteAll' && checked.op === 'remove') {
+    const { slots, where } = checked.removal;
+    named = { ...write, pattern: slots && toPattern(slots), where };
   }
   const json = JSON.stringify(named);
   if (json.length * 3 > LIMITS.batchBytes && Buffer.byteLength(json) > LIMITS.batchBytes)
     throw batchTooLarge();
   return json;
-}
-
-/** How many entries a short request makes the store work on. */
-function entriesTouchedBy(write: CheckedWrite, replica: Replica): number {
-  if (write.op === 'remove') return entriesToRemove(replica, write.removal).length;
-  if (write.op === 'publishChangeSet') return replica.entriesStagedIn(write.name).length;
-  return write.op === 'addDomains' || write.op === 'setParents' ? replica.entryCount / RELOAD_SPEEDUP : 0;
 }

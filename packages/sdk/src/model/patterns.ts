@@ -103,3 +103,15 @@ export function formatPattern(slots: Slots, domains: readonly Domain[]): string 
 export function toPattern(slots: Slots): Pattern {
   return Object.keys(slots).length === 0 ? '*' : slots;
 }
+
+/** Domain values such as `{ tenant: 'acme' }`. They select every entry that names them, whatever else it names. */
+export type Where = Exclude<Pattern, string>;
+
+/** An empty one is refused, since it would select everything. */
+export function parseWhere(where: unknown, domains: readonly Domain[]): Slots {
+  if (isPlainObject(where) && Object.keys(where).length > 0) return parsePattern(where, domains);
+  throw new KeyfallError(
+    'INVALID_PATTERN',
+    `where must name a domain's value, as in { tenant: 'acme' }, but it is ${isPlainObject(where) ? 'an empty object' : kindOf(where)}.`,
+  );
+}

@@ -1,17 +1,22 @@
 import type { Entry } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
-import { formatPattern } from '../model/patterns.ts';
+import { formatPattern, type Slots } from '../model/patterns.ts';
 import type { Replica } from '../replica/replica.ts';
 import type { EntryIndex } from '../trie/layout.ts';
 import { Context } from './context.ts';
 import { matchingEntries } from './ranking.ts';
+import { entriesNaming } from './where.ts';
 
-export function fetchEntries(replica: Replica, glob: Glob, resolver?: unknown): Entry[] {
+export function fetchEntries(replica: Replica, glob: Glob, resolver?: unknown, where?: Slots): Entry[] {
   const query =
     resolver === undefined ? undefined : new Context(replica.domains).read(resolver).bind(replica);
   const entries: Entry[] = [];
   replica.scanKeys(glob, (key, keyId) => {
-    const found = query ? matchingEntries(replica, keyId, query, 0) : replica.entriesOf(keyId);
+    const matching = query && matchingEntries(replica, keyId, query, 0);
+    const naming = where && new Set(entriesNaming(replica, keyId, where));
+    const found =
+      matching?.filter((entry) => naming?.has(entry) ?? true) ??
+      (naming ? [...naming] : replica.entriesOf(keyId));
     for (const entry of inListOrder(replica, key, found)) entries.push(entry);
     return true;
   });

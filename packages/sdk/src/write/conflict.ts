@@ -1,6 +1,6 @@
 import { quote } from '../model/checks.ts';
 import type { Domain } from '../model/domains.ts';
-import { type EntryAddress, type StoredEntry, versionAt } from '../model/entries.ts';
+import { type EntryAddress, type Position, versionAt } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { formatPattern } from '../model/patterns.ts';
 import type { Json } from '../model/values.ts';
@@ -14,9 +14,11 @@ export interface VersionConflict extends KeyfallError {
   value?: Json;
 }
 
+export type CurrentEntry = Position & { json: string };
+
 export function versionConflict(
   address: EntryAddress,
-  current: StoredEntry | undefined,
+  current: CurrentEntry | undefined,
   domains: readonly Domain[],
   problem: string,
 ): KeyfallError {
@@ -27,5 +29,23 @@ export function versionConflict(
     error,
     { key, pattern },
     current && { version: versionAt(current), value: JSON.parse(current.json) },
+  );
+}
+
+/** A live entry has changed since its replacement was staged. */
+export function overtaken(
+  { key, slots, changeSet }: EntryAddress,
+  live: CurrentEntry | undefined,
+  domains: readonly Domain[],
+): KeyfallError {
+  const problem = `was ${live ? 'changed' : 'deleted'} after it was staged in ${quote(changeSet!)}. To replace it all the same, stage it again with rebase, or publish with force.`;
+  return versionConflict({ key, slots }, live, domains, problem);
+}
+
+/** A misspelt name must not look like a successful release. */
+export function unknownChangeSet(name: string): KeyfallError {
+  return new KeyfallError(
+    'NOT_FOUND',
+    `There is no change set ${quote(name)}. Check its name, and whether it has been published or discarded already.`,
   );
 }

@@ -1,5 +1,5 @@
 import { quote } from '../model/checks.ts';
-import { type Domain, domainNamed, indexOfDomain, parseDomains } from '../model/domains.ts';
+import { type Domain, domainNamed, indexOfDomain, parseDomains, parseDomainValue } from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
 
 /** Domains that exist already stay as they are, so that a service may add its domains at every start. */
@@ -25,4 +25,17 @@ export function withDomainsAdded(
 export function withParents(existing: readonly Domain[], name: string, parents: unknown): readonly Domain[] {
   const edited = domainNamed(existing, name);
   return parseDomains(existing.map((domain) => (domain === edited ? { ...domain, parents } : domain)));
+}
+
+/** `null` takes a value's parent away. The parents that are not named stay. */
+export function withParentsEdited(
+  existing: readonly Domain[],
+  name: string,
+  edits: Record<string, unknown>,
+): readonly Domain[] {
+  const domain = domainNamed(existing, name);
+  const kept = new Map<string, unknown>(Object.entries(domain.parents));
+  for (const child of Object.keys(edits)) kept.delete(parseDomainValue(domain, child));
+  const added = Object.entries(edits).filter(([, parent]) => parent !== null);
+  return withParents(existing, name, Object.fromEntries([...kept, ...added]));
 }

@@ -14,7 +14,15 @@ import type { EntryAddress } from '../model/entries.ts';
 import { invalidArgument, KeyfallError } from '../model/errors.ts';
 import { exactly, type Glob, parseGlob } from '../model/glob.ts';
 import { LIMITS } from '../model/limits.ts';
-import { DEFAULT_SLOTS, type Pattern, parsePattern, type Slots } from '../model/patterns.ts';
+import {
+  DEFAULT_SLOTS,
+  type Pattern,
+  parsePattern,
+  parseWhere,
+  type Slots,
+  type Where,
+} from '../model/patterns.ts';
+import { runAtOnce, type Steps } from '../model/steps.ts';
 import { encodeValue } from '../model/values.ts';
 
 export interface EntryOptions {
@@ -38,6 +46,16 @@ export interface SetOptions extends DeleteOptions {
   /** Without it the entry never expires, whatever the one it replaces did. */
   ttlSeconds?: number;
   ifAbsent?: boolean;
+  /** With `changeSet`: accepts whatever has happened to the live entry since this one was first staged. */
+  rebase?: boolean;
+}
+
+/** What `update` and the HTTP interface add to an operation. */
+export interface InternalOptions {
+  keepExpiry?: boolean;
+  /** Versions, of which the entry must have one or none. `*` is any. */
+  ifMatch?: readonly string[] | undefined;
+  ifNoneMatch?: readonly string[] | undefined;
 }
 
 export type BatchOperation =
@@ -47,22 +65,23 @@ export type BatchOperation =
 /** A write as it is asked for, in a program and on the socket. */
 export type Write = MessageOption &
   (
-    | { op: 'batch'; operations: readonly (BatchOperation & { keepExpiry?: boolean })[] }
+    | { op: 'batch'; operations: readonly (BatchOperation & InternalOptions)[] }
     | { op: 'define'; key: string; value: unknown; description?: string }
     | { op: 'deleteKey'; key: string }
-    | { op: 'deleteAll'; glob: string; pattern?: Pattern }
+    | { op: 'deleteAll'; glob: string; pattern?: Pattern; where?: Where }
     | { op: 'publishChangeSet'; name: string; force?: boolean }
     | { op: 'deleteChangeSet'; name: string }
     | { op: 'addDomains'; domains: readonly DomainDefinition[]; before?: string }
     | { op: 'setParents'; domain: string; parents: Readonly<Record<string, string>> }
+    | { op: 'editParents'; domain: string; parents: Readonly<Record<string, string | null>> }
   );
 
 /** Sets one entry or, without `json`, deletes it. */
-export interface Edit extends EntryAddress {
+export interface Edit extends EntryAddress, InternalOptions {
   json?: string | undefined;
   description?: string | undefined;
   ttlSeconds?: number | undefined;
-  keepExpiry?: boolean;
+  rebase?: boolean;
   ifVersion?: string | undefined;
   ifAbsent?: boolean;
 }
@@ -70,7 +89,10 @@ export interface Edit extends EntryAddress {
 /** Deletes every entry that has all of the given parts. */
 export interface Removal {
   glob?: Glob;
+  /** The whole pattern. */
   slots?: Slots | undefined;
+  /** A part of the pattern. */
+  where?: Slots | undefined;
   changeSet?: string;
 }
 
@@ -80,25 +102,29 @@ export type CheckedWrite = { message: string | undefined } & (
   | { op: 'remove'; removal: Removal }
   | { op: 'publishChangeSet'; name: string; force: boolean }
   | { op: 'addDomains'; domains: readonly Domain[]; before: string | undefined }
-  | { op: 'setParents'; domain: string; parents: unknown }
+  | { op: 'setParents' | 'editParents'; domain: string; parents: Record<string, unknown> }
 );
 
 export const DELETE_OPTIONS: string[] = ['pattern', 'changeSet', 'ifVersion', 'message'];
-export const SET_OPTIONS: string[] = [...DELETE_OPTIONS, 'description', 'ttlSeconds', 'ifAbsent'];
+export const SET_OPTIONS: string[] = [...DELETE_OPTIONS, 'description', 'ttlSeconds', 'ifAbsent', 'rebase'];
 const EDIT_FIELDS = {
-  set: ['op', 'key', 'value', 'keepExpiry', ...SET_OPTIONS],
-  delete: ['op', 'key', ...DELETE_OPTIONS],
+  set: ['op', 'key', 'value', 'keepExpiry', 'ifMatch', 'ifNoneMatch', ...SET_OPTIONS],
+  delete: ['op', 'key', 'ifMatch', 'ifNoneMatch', ...DELETE_OPTIONS],
 };
 
 /** Checks everything that needs no stored data. The SDK calls it to fail early, and the agent to trust nobody. */
 export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWrite {
+  return runAtOnce(checkWriteInSteps(write, domains));
+}
+
+export function* checkWriteInSteps(write: Write, domains: readonly Domain[]): Steps<CheckedWrite> {
   const message = checkNote('The message', write?.message) || undefined;
   const fields = (...names: string[]): Record<string, unknown> =>
     checkOptions(write.op, write, ['op', 'message', ...names]);
   switch (write?.op) {
     case 'batch':
       fields('operations');
-      return checkBatch(write.operations, message, domains);
+      return yield* checkBatch(write.operations, message, domains);
     case 'define': {
       const { key, value, description } = fields('key', 'value', 'description');
       return { op: 'define', message, edit: checkEdit({ op: 'set', key, value, description }, domains) };
@@ -110,9 +136,14 @@ export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWri
         removal: { glob: exactly(fields('key').key) },
       };
     case 'deleteAll': {
-      const given = fields('glob', 'pattern');
+      const given = fields('glob', 'pattern', 'where');
       const slots = isGiven(given, 'pattern') ? parsePattern(given.pattern, domains) : undefined;
-      return { op: 'remove', message, removal: { glob: parseGlob(given.glob), slots } };
+      const where = whereIn(given, domains);
+      if (slots && where)
+        throw invalidArgument(
+          'Give pattern for exactly one, or where for all that name a value, but not both.',
+        );
+      return { op: 'remove', message, removal: { glob: parseGlob(given.glob), slots, where } };
     }
     case 'deleteChangeSet':
       return { op: 'remove', message, removal: { changeSet: checkChangeSet(fields('name').name) } };
@@ -126,7 +157,8 @@ export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWri
         before === undefined ? before : checkText('before', before, LIMITS.nameBytes, 'INVALID_DOMAIN');
       return { op: write.op, message, domains: parseDomains(write.domains), before: name };
     }
-    case 'setParents': {
+    case 'setParents':
+    case 'editParents': {
       const { domain, parents } = fields('domain', 'parents');
       if (!isPlainObject(parents))
         throw invalidArgument(`parents must be an object such as { AT: 'DACH' }, not ${kindOf(parents)}.`);
@@ -142,11 +174,11 @@ export function checkWrite(write: Write, domains: readonly Domain[]): CheckedWri
   }
 }
 
-function checkBatch(
+function* checkBatch(
   operations: unknown,
   given: string | undefined,
   domains: readonly Domain[],
-): CheckedWrite {
+): Steps<CheckedWrite> {
   if (!Array.isArray(operations))
     throw invalidArgument(`batch takes a list of operations, not ${kindOf(operations)}.`);
   const messages = new Set([given]);
@@ -158,6 +190,7 @@ function checkBatch(
     messages.add(checkNote('The message', operation.message));
     bytes += Buffer.byteLength(edit.key) + Buffer.byteLength(edit.json ?? '');
     if (bytes > LIMITS.batchBytes) throw batchTooLarge();
+    yield;
   }
   const message = checkNote('The messages of a batch', [...messages].filter(Boolean).join('\n')) || undefined;
   return { op: 'batch', edits, message };
@@ -190,10 +223,26 @@ export function checkEdit(operation: unknown, domains: readonly Domain[]): Edit 
       ? checkText('ifVersion', given.ifVersion, LIMITS.nameBytes, 'INVALID_ARGUMENT')
       : undefined,
     ifAbsent: checkFlag('ifAbsent', given.ifAbsent),
+    ifMatch: checkVersions(given.ifMatch),
+    ifNoneMatch: checkVersions(given.ifNoneMatch),
+    rebase: checkFlag('rebase', given.rebase),
   };
+  if (edit.rebase && edit.changeSet === undefined)
+    throw invalidArgument('rebase is for a staged entry. Name its change set, or leave rebase out.');
   if (edit.ifAbsent && edit.ifVersion)
     throw invalidArgument('ifAbsent and ifVersion cannot both hold. Give one.');
   return edit;
+}
+
+function checkVersions(versions: unknown): string[] | undefined {
+  if (versions === undefined) return undefined;
+  if (Array.isArray(versions) && versions.every((version) => typeof version === 'string')) return versions;
+  throw invalidArgument('ifMatch and ifNoneMatch take a list of versions.');
+}
+
+/** A `where` that is present but undefined is refused, since the call would cover everyone. */
+export function whereIn(options: Record<string, unknown>, domains: readonly Domain[]): Slots | undefined {
+  return 'where' in options ? parseWhere(options.where, domains) : undefined;
 }
 
 export function checkEntryOptions(

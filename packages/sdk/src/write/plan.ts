@@ -1,15 +1,23 @@
-import { quote } from '../model/checks.ts';
 import type { Domain } from '../model/domains.ts';
 import { type Change, type EntryAddress, identityOf, type StoredEntry, versionAt } from '../model/entries.ts';
 import { type KeyfallError, toKeyfallError } from '../model/errors.ts';
+import type { Glob } from '../model/glob.ts';
+import type { Steps } from '../model/steps.ts';
 import type { Replica } from '../replica/replica.ts';
 import { type EntryIndex, NO_ENTRY } from '../trie/layout.ts';
-import { versionConflict } from './conflict.ts';
-import { withDomainsAdded, withParents } from './domain-edits.ts';
+import { overtaken, versionConflict } from './conflict.ts';
+import { withDomainsAdded, withParents, withParentsEdited } from './domain-edits.ts';
 import type { CheckedWrite, Edit, Removal } from './operations.ts';
 
-/** Stored data that a plan depends on: one entry, a whole key, or a whole change set. */
-export type Read = EntryAddress | { key: string } | { changeSet: string };
+/** Stored data that a plan depends on: one entry, a whole key, a whole change set, or all under a glob. */
+export type Read = EntryAddress | { key: string } | { changeSet: string } | { glob: Glob };
+
+/** The store fills in the rest: the time of expiry by its own clock, and what a staged entry is based on. */
+export interface PlannedChange extends Omit<Change, 'basedOn'> {
+  ttlSeconds?: number | undefined;
+  /** Bases a staged entry on the live one as it is now. Without it, one that exists keeps its basis. */
+  rebase?: true | undefined;
+}
 
 /** What a write comes to, given a replica's state. It holds for as long as nothing in `reads` changes. */
 export interface Plan {
@@ -17,29 +25,32 @@ export interface Plan {
   /** If set, the write fails and nothing else here applies. */
   refusal?: KeyfallError;
   /** At most one for each entry. A store skips those that change nothing. */
-  changes: Change[];
+  changes: PlannedChange[];
   descriptions: Map<string, string>;
   removal?: Removal;
+  /** The store checks and moves the entries itself, since they may be of any number and size. */
+  publish?: { name: string; force: boolean };
   domains?: readonly Domain[];
 }
 
-export function planWrite(write: CheckedWrite, replica: Replica, now: number): Plan {
+/** The replica may change between the steps: whatever the plan has read by then is among its reads. */
+export function* planWrite(write: CheckedWrite, replica: Replica, now: number): Steps<Plan> {
   const planner = new Planner(replica, now);
   try {
-    return planner.plan(write);
+    return yield* planner.plan(write);
   } catch (error) {
     return { reads: planner.reads, refusal: toKeyfallError(error), changes: [], descriptions: new Map() };
   }
 }
 
 /** The entry whose version a write reports. */
-export function soleEntrySetBy({ changes }: Plan): Change | undefined {
+export function soleEntrySetBy({ changes }: Plan): PlannedChange | undefined {
   return changes.length === 1 && changes[0]!.json !== undefined ? changes[0] : undefined;
 }
 
 class Planner {
   readonly reads: Read[] = [];
-  private readonly changes = new Map<string, Change>();
+  private readonly changes = new Map<string, PlannedChange>();
   private readonly descriptions = new Map<string, string>();
   private readonly replica: Replica;
   private readonly now: number;
@@ -49,24 +60,25 @@ class Planner {
     this.now = now;
   }
 
-  plan(write: CheckedWrite): Plan {
+  *plan(write: CheckedWrite): Steps<Plan> {
     const { domains } = this.replica;
     switch (write.op) {
       case 'batch':
-        for (const edit of write.edits) this.edit(edit);
+        for (const edit of write.edits) yield this.edit(edit);
         return this.result();
       case 'define':
         this.define(write.edit);
         return this.result();
       case 'publishChangeSet':
-        this.publish(write.name, write.force);
-        return this.result();
+        return { ...this.result(), publish: { name: write.name, force: write.force } };
       case 'remove':
         return { ...this.result(), removal: write.removal };
       case 'addDomains':
         return { ...this.result(), domains: withDomainsAdded(domains, write.domains, write.before) };
       case 'setParents':
         return { ...this.result(), domains: withParents(domains, write.domain, write.parents) };
+      case 'editParents':
+        return { ...this.result(), domains: withParentsEdited(domains, write.domain, write.parents) };
     }
   }
 
@@ -74,30 +86,20 @@ class Planner {
     return { reads: this.reads, changes: [...this.changes.values()], descriptions: this.descriptions };
   }
 
-  /** A condition sees the edits before it in the same batch. */
   private edit(edit: Edit): void {
-    const { key, slots, changeSet, json, ttlSeconds, ifVersion, ifAbsent, keepExpiry } = edit;
-    const current = ifVersion || ifAbsent || keepExpiry ? this.read({ key, slots, changeSet }) : undefined;
-    const earlier =
-      ifVersion || ifAbsent ? this.changes.get(identityOf(edit, this.replica.domains)) : undefined;
-    if (earlier && (ifVersion || earlier.json !== undefined)) {
-      throw this.conflict(edit, current, 'is changed earlier in the same batch.');
-    }
-    if (ifAbsent && current && !earlier) throw this.conflict(edit, current, 'exists already.');
-    if (ifVersion && !current)
-      throw this.conflict(edit, current, 'does not exist. Use ifAbsent to create it.');
-    if (ifVersion && current && versionAt(current) !== ifVersion) {
-      throw this.conflict(
-        edit,
-        current,
-        `has changed, and is now at version ${versionAt(current)}. Read it and try again.`,
-      );
-    }
-    // An update builds on the draft, so staging it anew would hide the live change for good.
-    if (keepExpiry && changeSet && current) this.checkBasis(current, 'Stage it again with set.');
-    const kept = keepExpiry ? current?.expiresAt : undefined;
-    const expiresAt = ttlSeconds === undefined ? kept : Math.round(this.now + ttlSeconds * 1000);
-    this.record({ key, slots, changeSet, json, expiresAt });
+    const { key, slots, changeSet, json, ttlSeconds, keepExpiry } = edit;
+    const identity = identityOf(edit, this.replica.domains);
+    const earlier = this.changes.get(identity);
+    const hasCondition = edit.ifVersion || edit.ifAbsent || edit.ifMatch || edit.ifNoneMatch;
+    const current = hasCondition || keepExpiry ? this.read({ key, slots, changeSet }) : undefined;
+    const problem = hasCondition && failedCondition(edit, current, earlier);
+    if (problem) throw versionConflict(edit, current, this.replica.domains, problem);
+    if (keepExpiry && changeSet && current) this.checkBasis(current);
+    const expiresAt = keepExpiry && ttlSeconds === undefined ? current?.expiresAt : undefined;
+    // Deleting a staged entry and staging it anew starts it afresh, in one batch as in two.
+    const isAfresh = changeSet !== undefined && earlier && (earlier.rebase || earlier.json === undefined);
+    const rebase = json !== undefined && (edit.rebase || isAfresh) ? true : undefined;
+    this.changes.set(identity, { key, slots, changeSet, json, expiresAt, ttlSeconds, rebase });
     if (edit.description !== undefined) this.descriptions.set(key, edit.description);
   }
 
@@ -107,23 +109,10 @@ class Planner {
     if (!entries.some((entry) => this.isCurrent(entry))) this.edit(edit);
   }
 
-  private publish(changeSet: string, force: boolean): void {
-    this.reads.push({ changeSet });
-    for (const entry of this.replica.entriesStagedIn(changeSet)) {
-      if (!this.isCurrent(entry)) continue;
-      const staged = this.replica.storedEntry(entry);
-      const { key, slots, json, expiresAt } = staged;
-      if (!force) this.checkBasis(staged, 'Stage it again, or publish with force.');
-      this.record({ key, slots, changeSet });
-      this.record({ key, slots, json, expiresAt });
-    }
-  }
-
-  private checkBasis({ key, slots, changeSet, basedOn }: StoredEntry, advice: string): void {
-    const live = this.read({ key, slots });
-    if (live?.revision === basedOn) return;
-    const problem = `was ${live ? 'changed' : 'deleted'} after it was staged in ${quote(changeSet!)}. ${advice}`;
-    throw this.conflict({ key, slots }, live, problem);
+  /** An update builds on the draft, which is in vain once that cannot be published. */
+  private checkBasis(staged: StoredEntry): void {
+    const live = this.read({ key: staged.key, slots: staged.slots });
+    if (live?.revision !== staged.basedOn) throw overtaken(staged, live, this.replica.domains);
   }
 
   private read(address: EntryAddress): StoredEntry | undefined {
@@ -137,12 +126,20 @@ class Planner {
     const expiresAt = this.replica.records.expiryOf(entry);
     return expiresAt === 0 || expiresAt > this.now;
   }
+}
 
-  private record(change: Change): void {
-    this.changes.set(identityOf(change, this.replica.domains), change);
-  }
-
-  private conflict(address: EntryAddress, current: StoredEntry | undefined, problem: string): KeyfallError {
-    return versionConflict(address, current, this.replica.domains, problem);
-  }
+/** Why an edit's condition does not hold, if it does not. A condition sees the `earlier` change of the same batch. */
+function failedCondition(
+  { ifVersion, ifAbsent, ifMatch, ifNoneMatch }: Edit,
+  stored: StoredEntry | undefined,
+  earlier: PlannedChange | undefined,
+): string | undefined {
+  const needsEntry = ifVersion !== undefined || ifMatch !== undefined;
+  if (earlier && (needsEntry || earlier.json !== undefined)) return 'is changed earlier in the same batch.';
+  if (earlier || !stored) return needsEntry ? 'does not exist. Use ifAbsent to create it.' : undefined;
+  const version = versionAt(stored);
+  const isNamed = (each: string): boolean => each === version || each === '*';
+  if (ifAbsent || ifNoneMatch?.some(isNamed)) return 'exists already.';
+  if ((ifVersion ?? version) === version && (ifMatch?.some(isNamed) ?? true)) return undefined;
+  return `has changed, and is now at version ${version}. Read it and try again.`;
 }

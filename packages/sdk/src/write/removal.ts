@@ -1,4 +1,5 @@
 import { EVERY_KEY } from '../model/glob.ts';
+import { entriesNaming } from '../read/where.ts';
 import type { Replica } from '../replica/replica.ts';
 import { type EntryIndex, isStaged } from '../trie/layout.ts';
 import type { Removal } from './operations.ts';
@@ -6,20 +7,15 @@ import type { Removal } from './operations.ts';
 /** The entries that a removal would delete. */
 export function entriesToRemove(
   replica: Replica,
-  { glob = EVERY_KEY, slots, changeSet }: Removal,
+  { glob = EVERY_KEY, slots, where, changeSet }: Removal,
 ): EntryIndex[] {
   if (changeSet !== undefined) return replica.entriesStagedIn(changeSet);
-  if (slots === undefined) return replica.entriesUnder(glob);
-  const wanted = replica.paths.find({ key: '', slots });
+  const named = slots ?? where ?? {};
   const entries: EntryIndex[] = [];
-  if (!wanted) return entries;
   replica.scanKeys(glob, (_key, keyId) => {
-    for (const entry of replica.entriesOf(keyId, (_lane, depth) =>
-      depth < wanted.length ? [wanted[depth]!] : 'all',
-    )) {
+    for (const entry of entriesNaming(replica, keyId, named)) {
       const path = replica.records.pathOf(entry);
-      if (isStaged(path)) path.pop();
-      if (path.length === wanted.length) entries.push(entry);
+      if (!slots || path.length - Number(isStaged(path)) === Object.keys(slots).length) entries.push(entry);
     }
     return true;
   });

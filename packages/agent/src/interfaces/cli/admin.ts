@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import {
-  bulkTimeMs,
   checkNamespace,
   DEFAULT_TIMEOUT_MS,
+  extraTimeMs,
   KeyfallError,
   Link,
   outcomeUnknown,
@@ -17,12 +17,19 @@ import {
 import type { Freshness, Scope } from '../../operations/excerpt.ts';
 import type { NamespaceSummary } from '../../operations/namespaces.ts';
 import type { AgentMethods, WriteEnvelope } from '../socket/methods.ts';
+import { whileInterruptible } from './interrupt.ts';
 import { actorOf, type WriteOptions } from './options.ts';
 
 type Method = keyof AgentMethods;
 type Params<Name extends Method> = AgentMethods[Name]['params'];
 type Result<Name extends Method> = AgentMethods[Name]['result'];
 type WriteMethod = { [Name in Method]: Params<Name> extends WriteEnvelope ? Name : never }[Method];
+
+export interface Excerpt extends Freshness {
+  replica: Replica;
+  /** The store's, as of this data. */
+  revision: number;
+}
 
 /** For work that grows with the namespace. An agent that freezes is noticed long before. */
 export const BULK_TIMEOUT_MS = 30 * 60_000;
@@ -34,7 +41,7 @@ export class AgentClient {
   readonly path: string;
   private readonly link: Link;
   private readonly message: string | undefined;
-  private arriving: SnapshotLoader | undefined;
+  private arriving: { loader: SnapshotLoader; revision: number } | undefined;
 
   /** Resolves once it is connected, and rejects at once if no agent listens. */
   readonly opened: Promise<unknown>;
@@ -80,21 +87,34 @@ export class AgentClient {
     return this.change(method, { ...params, ...envelope } as Params<Name>, timeoutMs + ANSWER_GRACE_MS);
   }
 
-  /** One of the SDK's writes. It gets more time for each of the entries that it touches. */
-  edit(namespace: string, write: Write, entries = 0): Promise<WriteResult> {
-    const timeoutMs = DEFAULT_TIMEOUT_MS + bulkTimeMs(entries);
-    return this.write('write', { namespace, write: { ...write, message: this.message } }, timeoutMs);
+  /** One of the SDK's writes. It gets more time for the entries that it touches, if `replica` has them. */
+  edit(
+    namespace: string,
+    write: Write,
+    { replica, unchangedSince }: { replica?: Replica; unchangedSince?: number | undefined } = {},
+  ): Promise<WriteResult> {
+    const timeoutMs = DEFAULT_TIMEOUT_MS + (replica ? extraTimeMs(write, replica) : 0);
+    return this.write(
+      'write',
+      { namespace, unchangedSince, write: { ...write, message: this.message } },
+      timeoutMs,
+    );
   }
 
-  /** A call that may have taken effect even if its answer is lost. */
+  /** A call that may have taken effect even if its answer is lost. Ctrl-C asks the agent to cancel it, and waits to hear. */
   async change<Name extends Method>(
     method: Name,
     params: Params<Name>,
     timeoutMs?: number,
   ): Promise<Result<Name>> {
     if (this.link.closedBy) throw this.link.closedBy;
-    return this.call(method, params, timeoutMs).catch((error: KeyfallError) => {
+    const answer = this.call(method, params, timeoutMs).catch((error: KeyfallError) => {
       throw error === this.link.closedBy ? outcomeUnknown(error) : error;
+    });
+    return whileInterruptible(answer, {
+      cancel: () => this.link.call('cancel', '{}').catch(() => {}),
+      abandon: () =>
+        this.link.close(new KeyfallError('CLOSED', 'The command was stopped before the agent answered.')),
     });
   }
 
@@ -103,9 +123,10 @@ export class AgentClient {
     namespace: string,
     scope: Scope,
     { mustBeCurrent = false, timeoutMs = scope.glob?.isPrefix ? BULK_TIMEOUT_MS : DEFAULT_TIMEOUT_MS } = {},
-  ): Promise<Freshness & { replica: Replica }> {
+  ): Promise<Excerpt> {
     const freshness = await this.call('excerpt', { namespace, ...scope, mustBeCurrent }, timeoutMs);
-    return { ...freshness, replica: this.arriving!.finish() };
+    const { loader, revision } = this.arriving!;
+    return { ...freshness, revision, replica: loader.finish() };
   }
 
   async loadCurrent(namespace: string, scope: Scope, timeoutMs?: number): Promise<Replica> {
@@ -131,8 +152,9 @@ export class AgentClient {
   }
 
   private receive(push: Push | Buffer): undefined {
-    if (Buffer.isBuffer(push)) this.arriving?.write(push);
-    else if (push.type === 'snapshot') this.arriving = new SnapshotLoader(push.layout);
+    if (Buffer.isBuffer(push)) this.arriving?.loader.write(push);
+    else if (push.type === 'snapshot')
+      this.arriving = { loader: new SnapshotLoader(push.layout), revision: push.revision };
   }
 }
 

@@ -7,6 +7,7 @@ import {
   parseQuery,
   quote,
 } from '@keyfall/sdk/internal';
+import type { WhereOptions } from './options.ts';
 
 /** Reads words such as `language=de`. The first `=` splits each. */
 export function parsePairs(words: readonly string[], form = 'domain=value'): Map<string, string> {
@@ -45,10 +46,14 @@ export function checkNoPairInOptions(options: object, domains: readonly Domain[]
 
 /** The pattern of a write, as an option to spread. It is absent only if the user gave none. */
 export function patternOption(words: readonly string[], text: string | undefined): { pattern?: Pattern } {
-  const pairs = parsePairs(words);
-  if (pairs.size === 0) return text === undefined ? {} : { pattern: text };
+  if (words.length === 0) return text === undefined ? {} : { pattern: text };
   if (text !== undefined)
     throw invalidArgument('Give the pattern as --pattern or as domain=value, not as both.');
+  return { pattern: Object.fromEntries(filledPairs(words)) };
+}
+
+function filledPairs(words: readonly string[]): Map<string, string> {
+  const pairs = parsePairs(words);
   for (const [name, value] of pairs) {
     if (value !== '') continue;
     throw new KeyfallError(
@@ -56,7 +61,7 @@ export function patternOption(words: readonly string[], text: string | undefined
       `${quote(`${name}=`)} has an empty value. Give one, or leave the domain out to cover every value.`,
     );
   }
-  return { pattern: Object.fromEntries(pairs) };
+  return pairs;
 }
 
 export interface QueryOptions {
@@ -106,4 +111,17 @@ export function formatDomains(domains: readonly Domain[]): string {
 export async function parseJsonText(text: string, source: string): Promise<Json> {
   const { parseJson, startOf } = await import('../../parsing/json.ts');
   return parseJson(text, startOf(source));
+}
+
+/** The values of `--where`, as an option to spread. It is absent only if the user gave none. */
+export function whereOf({ where = [] }: WhereOptions): { where?: Record<string, string> } {
+  const pairs = filledPairs(where);
+  return pairs.size === 0 ? {} : { where: Object.fromEntries(pairs) };
+}
+
+/** Such as `tenant=acme plan=pro`. */
+export function formatPairs(values: object): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(' ');
 }

@@ -23,6 +23,11 @@ export async function confirm(
     throw invalidArgument('Cancelled. Nothing was changed.');
 }
 
+/** Somebody who was asked has agreed to what was shown at this revision, and not to what others wrote while they read it. */
+export function asShown({ yes }: ConfirmOptions, revision: number): { unchangedSince?: number } {
+  return yes ? {} : { unchangedSince: revision };
+}
+
 export function previewEntries(entries: readonly Entry[]): string[] {
   const shown = entries.slice(0, PREVIEW_ROWS);
   const lines = table(shown, { ...ADDRESS_COLUMNS, VALUE: ({ value }) => valueCell(value) });

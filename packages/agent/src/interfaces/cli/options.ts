@@ -20,6 +20,10 @@ export interface ConfirmOptions {
   yes?: boolean;
 }
 
+export interface WhereOptions {
+  where?: string[];
+}
+
 export type DestructiveOptions = WriteOptions & ConfirmOptions;
 
 const CONNECTION = 'Connection:';
@@ -61,6 +65,10 @@ export function yesOption(): Option {
   return new Option('-y, --yes', 'do not ask first');
 }
 
+export function whereOption(): Option {
+  return wordsOption('--where <domain=value>', 'every entry whose pattern names this value; may be repeated');
+}
+
 export function textOption(flags: string, description: string): Option {
   return singleOption(flags, description, checkFilled);
 }
@@ -77,7 +85,7 @@ export function countOption(flags: string, description: string, least = 1): Opti
   });
 }
 
-/** Takes several words, and may be repeated. */
+/** May be repeated. With `...` in its flags it also takes several words at once. */
 export function wordsOption(flags: string, description: string): Option {
   return new Option(flags, description).argParser((word, words: string[] = []) => [
     ...words,
@@ -103,7 +111,7 @@ export function actorOf({ actor }: WriteOptions): string | undefined {
   }
 }
 
-function singleOption(flags: string, description: string, parse: (text: string) => unknown): Option {
+export function singleOption(flags: string, description: string, parse: (text: string) => unknown): Option {
   return new Option(flags, description).argParser((text, earlier) => {
     if (earlier !== undefined) throw new InvalidArgumentError('The option is given twice. Keep one.');
     return parse(text);

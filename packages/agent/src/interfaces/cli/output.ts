@@ -78,6 +78,11 @@ export function countEntries(amount: number): string {
   return count(amount, 'entry', 'entries');
 }
 
+/** For a command that the user may copy. */
+export function shellWord(word: string): string {
+  return /^[\w.,:/=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 async function printRaw(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }

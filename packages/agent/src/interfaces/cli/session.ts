@@ -1,10 +1,10 @@
 import type { Replica } from '@keyfall/sdk/internal';
 import type { Scope } from '../../operations/excerpt.ts';
-import { type AgentClient, withAgent } from './admin.ts';
+import { type AgentClient, type Excerpt, withAgent } from './admin.ts';
 import type { AgentOptions, WriteOptions } from './options.ts';
 import { warn } from './output.ts';
 
-type Work = (replica: Replica, agent: AgentClient, isLive: boolean) => Promise<void>;
+type Work = (replica: Replica, agent: AgentClient, excerpt: Excerpt) => Promise<void>;
 
 /** For a command that changes what it has looked at, and so must see the present. */
 export function editNamespace(
@@ -13,7 +13,10 @@ export function editNamespace(
   options: WriteOptions,
   work: Work,
 ): Promise<void> {
-  return withAgent(options, async (agent) => work(await agent.loadCurrent(namespace, scope), agent, true));
+  return withAgent(options, async (agent) => {
+    const excerpt = await agent.load(namespace, scope, { mustBeCurrent: true });
+    await work(excerpt.replica, agent, excerpt);
+  });
 }
 
 export function readNamespace(
@@ -23,9 +26,9 @@ export function readNamespace(
   work: Work,
 ): Promise<void> {
   return withAgent(options, async (agent) => {
-    const { replica, isLive, reason } = await agent.load(namespace, scope);
-    if (!isLive) warnOfStaleData(reason);
-    await work(replica, agent, isLive);
+    const excerpt = await agent.load(namespace, scope);
+    if (!excerpt.isLive) warnOfStaleData(excerpt.reason);
+    await work(excerpt.replica, agent, excerpt);
   });
 }
 

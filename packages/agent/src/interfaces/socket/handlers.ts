@@ -89,6 +89,7 @@ const envelope = {
     // From here on it is on the monotonic clock, which no step of the host's clock moves.
     .transform((deadline) => performance.now() + deadline - Date.now()),
   message,
+  unchangedSince: count.optional(),
 };
 const upload = { namespace, domains: z.unknown(), uploadId: z.guid() };
 const parts = z.int32().min(0);
@@ -104,10 +105,10 @@ const provenance = z.strictObject({
 });
 
 function requestOf(
-  { actor }: Caller,
-  { namespace, requestId, deadline, message }: Omit<WriteRequest, 'actor'>,
+  caller: Caller,
+  { namespace, requestId, deadline, message, unchangedSince }: Omit<WriteRequest, 'actor'>,
 ): WriteRequest {
-  return { namespace, requestId, deadline, message, actor };
+  return { namespace, requestId, deadline, message, unchangedSince, actor: caller.actor, writer: caller };
 }
 
 /** A client hears of a write, or of a conflict, only after it has the data that goes with it. */
@@ -170,15 +171,21 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
     return null;
   }),
   history: handler(
-    { namespace, key, limit: count.min(1), before: z.string().optional() },
+    { namespace, key, limit: count.min(1), before: z.string().optional(), where: z.unknown().optional() },
     ({ services }, params) => history(services, params),
   ),
   descriptions: handler(
-    { namespace, glob: z.string(), exact: z.boolean().optional() },
+    {
+      namespace,
+      glob: z.string(),
+      exact: z.boolean().optional(),
+      after: key,
+      limit: count.min(1).optional(),
+    },
     async ({ services }, params) => {
       const glob = params.exact ? exactly(params.glob) : parseGlob(params.glob);
       if (services.follower.problem) throw services.follower.problem;
-      return readDescriptions(services.database, params.namespace, glob);
+      return readDescriptions(services.database, params.namespace, glob, params);
     },
   ),
   excerpt: handler(
@@ -211,7 +218,13 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
     dropNamespace(caller.services, requestOf(caller, params)),
   ),
   setSchema: handler(
-    { ...envelope, glob: z.string(), schema: z.unknown().optional(), force: z.boolean().optional() },
+    {
+      ...envelope,
+      glob: z.string(),
+      schema: z.unknown().optional(),
+      force: z.boolean().optional(),
+      replacing: z.unknown().optional(),
+    },
     (caller, params) => setSchema(caller.services, requestOf(caller, params), params),
   ),
   upload: handler(
@@ -279,8 +292,17 @@ const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['resu
   restore: handler({ replacing: z.array(namespace), message }, (caller, params) =>
     restoreOf(caller).merge({ ...params, actor: caller.actor }),
   ),
+  cancel: handler({}, async (caller) => {
+    caller.services.committer.cancel(caller);
+    caller.restore?.cancel();
+    return null;
+  }),
   retention: handler(
-    { days: count.min(1).max(36_500).optional(), changes: count.min(1).optional() },
+    {
+      days: count.min(1).max(36_500).optional(),
+      changes: count.min(1).optional(),
+      bytes: count.min(1).optional(),
+    },
     async ({ services }, limits) => {
       const { database, follower } = services;
       const isChange = Object.keys(limits).length > 0;

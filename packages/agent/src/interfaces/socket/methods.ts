@@ -17,6 +17,8 @@ export interface WriteEnvelope {
   requestId: string;
   deadline: number;
   message?: string | undefined;
+  /** Refuses the write if it would replace anything that has changed after this revision. */
+  unchangedSince?: number | undefined;
 }
 
 export interface AgentStatus extends AgentHealth {
@@ -38,7 +40,7 @@ export interface AgentMethods extends Methods {
   dropNamespace: { params: WriteEnvelope; result: WriteResult };
   /** Without `schema`, removes the glob's. Unless forced, refuses a schema that stored values break. */
   setSchema: {
-    params: WriteEnvelope & { glob: string; schema?: Json; force?: boolean };
+    params: WriteEnvelope & { glob: string; schema?: Json; force?: boolean; replacing?: Json | undefined };
     result: WriteResult;
   };
   /** Checks and stages one part of an import, numbered from 1. `domains` are those it will be merged with. */
@@ -84,6 +86,8 @@ export interface AgentMethods extends Methods {
   previewRestore: { params: Record<string, never>; result: RestorePreview };
   /** Replaces the store with the staged dump, unless it has a namespace that is not in `replacing`. */
   restore: { params: { replacing: string[]; message?: string | undefined }; result: { revision: number } };
+  /** Stops this connection's writes and restore where that is still possible. Their own answers say what became of them. */
+  cancel: { params: Record<string, never>; result: null };
   /** Sets the limits that are given, and returns all of them. */
   retention: { params: Partial<Retention>; result: Retention };
 }

@@ -8,13 +8,13 @@ import type { Command } from 'commander';
 import type { DumpSummary } from '../../../store/dump-format.ts';
 import { type AgentClient, withAgent } from '../admin.ts';
 import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
+import { STOP_SIGNALS } from '../interrupt.ts';
 import { type AgentOptions, agentCommand, type DestructiveOptions, destructiveCommand } from '../options.ts';
 import { count, countEntries, note, print } from '../output.ts';
 
 const CHUNK_BYTES = 2 ** 19;
 /** The work grows with the whole store and its history. An agent that freezes is noticed long before. */
 const TIMEOUT_MS = 6 * 3_600_000;
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export function addBackupCommands(program: Command): void {
   agentCommand(program, 'dump [file]', 'write the whole store to a file, or to stdout')

@@ -7,7 +7,7 @@ import {
   type StagedChange,
 } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
-import { confirm, previewEntries } from '../confirm.ts';
+import { asShown, confirm, previewEntries } from '../confirm.ts';
 import {
   type DestructiveOptions,
   destructiveCommand,
@@ -26,6 +26,8 @@ interface Difference {
   pattern: string;
   live?: Json | undefined;
   staged: Json;
+  /** The live entry has changed since this was staged, which stops publishing. */
+  isInConflict?: true;
 }
 
 export function addChangeSetCommands(program: Command): void {
@@ -57,6 +59,7 @@ function diff(namespace: string, name: string, options: ReadOptions): Promise<vo
         PATTERN: ({ pattern }) => pattern,
         LIVE: (each) => valueCell(each.live),
         STAGED: (each) => valueCell(each.staged),
+        CONFLICT: ({ isInConflict }) => isInConflict && 'the live entry has changed since',
       }),
     );
   });
@@ -72,19 +75,23 @@ function publish(
     const { revision } = await agent.edit(
       namespace,
       { op: 'publishChangeSet', name, force: options.force },
-      length,
+      { replica },
     );
     await print(`Published ${countEntries(length)} from ${quote(name)}: revision ${revision}`);
   });
 }
 
 function discard(namespace: string, name: string, options: DestructiveOptions): Promise<void> {
-  return editNamespace(namespace, { changeSet: name }, options, async (replica, agent) => {
+  return editNamespace(namespace, { changeSet: name }, options, async (replica, agent, shown) => {
     const staged = changesIn(replica, namespace, name).map((change) => change.staged);
-    const what = `${countEntries(staged.length)} staged in ${quote(name)}`;
-    await confirm(options, `discard ${what}`, previewEntries(staged));
-    const { revision } = await agent.edit(namespace, { op: 'deleteChangeSet', name }, staged.length);
-    await print(`Discarded ${what}: revision ${revision}`);
+    const what = (amount: number): string => `${countEntries(amount)} staged in ${quote(name)}`;
+    await confirm(options, `discard ${what(staged.length)}`, previewEntries(staged));
+    const { revision, changed } = await agent.edit(
+      namespace,
+      { op: 'deleteChangeSet', name },
+      { replica, ...asShown(options, shown.revision) },
+    );
+    await print(`Discarded ${what(changed)}: revision ${revision}`);
   });
 }
 
@@ -95,7 +102,7 @@ function changesIn(replica: Replica, namespace: string, name: string): StagedCha
   throw invalidArgument(`There is no change set ${quote(name)}. See "keyfall changeset list ${namespace}".`);
 }
 
-function compare({ staged: { key, pattern, value }, live }: StagedChange): Difference {
+function compare({ staged: { key, pattern, value }, live, isInConflict }: StagedChange): Difference {
   const isSame = JSON.stringify(live?.value) === JSON.stringify(value);
   return {
     action: !live ? 'create' : isSame ? 'same' : 'update',
@@ -103,5 +110,6 @@ function compare({ staged: { key, pattern, value }, live }: StagedChange): Diffe
     pattern,
     live: live?.value,
     staged: value,
+    ...(isInConflict && { isInConflict }),
   };
 }

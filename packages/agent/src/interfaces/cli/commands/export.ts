@@ -1,9 +1,18 @@
 import { join } from 'node:path';
-import { EVERY_KEY, fetchEntries, invalidArgument } from '@keyfall/sdk/internal';
+import {
+  EVERY_KEY,
+  fetchEntries,
+  invalidArgument,
+  parsePattern,
+  parseWhere,
+  type Replica,
+  type Slots,
+} from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
 import type { Export } from '../../../catalogs/export.ts';
 import { FORMAT_NAMES, type FormatName } from '../../../catalogs/formats/index.ts';
 import type { Selection } from '../../../catalogs/selection.ts';
+import { formatPairs, whereOf } from '../arguments.ts';
 import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
 import {
   type ConfirmOptions,
@@ -11,12 +20,14 @@ import {
   type ReadOptions,
   readCommand,
   textOption,
+  type WhereOptions,
+  whereOption,
   yesOption,
 } from '../options.ts';
-import { count, countEntries, printData, warn } from '../output.ts';
+import { count, countEntries, printData, shellWord, warn } from '../output.ts';
 import { readNamespace } from '../session.ts';
 
-interface ExportOptions extends ReadOptions, ConfirmOptions {
+interface ExportOptions extends ReadOptions, ConfirmOptions, WhereOptions {
   format?: string;
   pattern?: string;
   locale?: string[];
@@ -24,12 +35,22 @@ interface ExportOptions extends ReadOptions, ConfirmOptions {
   sourceLanguage?: string;
 }
 
+/** The files that one import would read back. */
+interface Part {
+  /** Below the export's folder, or empty for that itself. */
+  subfolder: string;
+  pattern: string | undefined;
+  selection: Selection;
+}
+
 const NAMED_PATTERNS = 5;
+const MAX_FOLDER_CHARACTERS = 200;
 
 export function addExportCommand(program: Command): void {
   readCommand(program, 'export <namespace> <folder>', 'write the entries as catalog files')
     .addOption(textOption('--format <format>', `${FORMAT_NAMES.join(', ')} (default: json)`))
     .addOption(textOption('--pattern <pattern>', "one partner's overrides, such as '*|*|acme'"))
+    .addOption(whereOption().conflicts('pattern'))
     .addOption(commaOption('--locale <locales>', 'only these, such as de,pt_BR'))
     .addOption(textOption('--prefix <text>', 'only the keys that begin with this, and without it'))
     .addOption(
@@ -45,28 +66,21 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
     throw invalidArgument(`--format must be one of: ${FORMAT_NAMES.join(', ')}.`);
   if (folder === '') throw invalidArgument('The folder name is empty. Give one, or . for this folder.');
   return readNamespace(namespace, { glob: EVERY_KEY }, options, async (replica) => {
-    const [{ checkedTag, selectEntries }, { renderExport }, { existingFiles, writeFiles }] =
-      await Promise.all([
-        import('../../../catalogs/selection.ts'),
-        import('../../../catalogs/export.ts'),
-        import('../../../catalogs/write-files.ts'),
-      ]);
-    const { domains, translations } = replica;
-    const { pattern, prefix, sourceLanguage = translations?.sourceLanguage } = options;
-    if (translations && checkedTag(sourceLanguage!) !== translations.sourceLanguage) {
-      throw invalidArgument(
-        `The defaults are in ${translations.sourceLanguage}. Leave out --source-language.`,
-      );
+    const [{ renderExport }, { existingFiles, writeFiles }] = await Promise.all([
+      import('../../../catalogs/export.ts'),
+      import('../../../catalogs/write-files.ts'),
+    ]);
+    const parts = await selectParts(replica, format, options);
+    const files: Export['files'] = [];
+    const imports: { folder: string; options: string[] }[] = [];
+    for (const part of parts.filter(({ selection }) => selection.catalogs.size > 0)) {
+      const rendered = await renderExport(part.selection, format, replica.translations, options.prefix);
+      for (const { path, text } of rendered.files) files.push({ path: join(part.subfolder, path), text });
+      imports.push({
+        folder: part.subfolder ? join(folder, part.subfolder) : folder,
+        options: importOptions(part, rendered.needs, options),
+      });
     }
-    const selection = selectEntries(fetchEntries(replica, EVERY_KEY), domains, {
-      sourceLanguage,
-      pattern,
-      prefix,
-      locales: options.locale,
-      // Imported without the source language's file, a PO file would make its msgids the defaults.
-      withDefaults: format === 'po',
-    });
-    const { files, needs } = await renderExport(selection, format, translations, prefix);
     const existing = await existingFiles(folder, files);
     if (existing.length > 0) {
       const preview = [...existing.slice(0, PREVIEW_ROWS), ...remainder(existing.length - PREVIEW_ROWS)];
@@ -78,19 +92,66 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
     }
     await writeFiles(folder, files);
 
-    warnOfLeftOut(selection.leftOut);
+    const sum = (amountOf: (selection: Selection) => number): number =>
+      parts.reduce((total, { selection }) => total + amountOf(selection), 0);
+    const leftOut = {
+      patterns: new Map(parts.flatMap(({ selection }) => [...selection.leftOut.patterns])),
+      staged: sum(({ leftOut }) => leftOut.staged),
+      expiring: sum(({ leftOut }) => leftOut.expiring),
+    };
+    warnOfLeftOut(leftOut);
     const summary = {
       namespace,
       files: files.map(({ path }) => join(folder, path)),
-      entries: [...selection.catalogs.values()].reduce((sum, { size }) => sum + size, 0),
-      leftOut: { ...selection.leftOut, patterns: Object.fromEntries(selection.leftOut.patterns) },
-      importOptions: importOptions(selection, needs, options),
+      entries: sum(({ catalogs }) => [...catalogs.values()].reduce((total, { size }) => total + size, 0)),
+      leftOut: { ...leftOut, patterns: Object.fromEntries(leftOut.patterns) },
+      ...(options.where ? { imports } : { importOptions: imports[0]!.options }),
     };
     await printData(options, summary, () => [
       `Exported ${countEntries(summary.entries)} to ${count(files.length, 'file')} in ${folder}`,
-      `To import them: ${['keyfall', 'import', namespace, folder, ...summary.importOptions].map(shellWord).join(' ')}`,
+      ...imports.map(
+        (each) =>
+          `To import them: ${['keyfall', 'import', namespace, each.folder, ...each.options].map(shellWord).join(' ')}`,
+      ),
     ]);
   });
+}
+
+async function selectParts(replica: Replica, format: FormatName, options: ExportOptions): Promise<Part[]> {
+  const { checkedTag, groupByOverride, selectEntries } = await import('../../../catalogs/selection.ts');
+  const { domains, translations } = replica;
+  const { pattern, prefix, sourceLanguage = translations?.sourceLanguage } = options;
+  if (translations && checkedTag(sourceLanguage!) !== translations.sourceLanguage) {
+    throw invalidArgument(`The defaults are in ${translations.sourceLanguage}. Leave out --source-language.`);
+  }
+  // Imported without the source language's file, a PO file would make its msgids the defaults.
+  const scope = { sourceLanguage, prefix, locales: options.locale, withDefaults: format === 'po' };
+  if (!options.where) {
+    const selection = selectEntries(fetchEntries(replica, EVERY_KEY), domains, { ...scope, pattern });
+    return [{ subfolder: '', pattern, selection }];
+  }
+  const where = parseWhere(whereOf(options).where, domains);
+  const taken = new Set<string>();
+  const groups = groupByOverride(fetchEntries(replica, EVERY_KEY, undefined, where), domains, sourceLanguage);
+  const parts = [...groups].map(([override, entries]) => ({
+    subfolder: subfolderFor(parsePattern(override, domains), taken),
+    pattern: override,
+    selection: selectEntries(entries, domains, { ...scope, pattern: override, mayBeEmpty: true }),
+  }));
+  if (parts.some(({ selection }) => selection.catalogs.size > 0)) return parts;
+  throw invalidArgument(
+    `There are no entries with ${formatPairs(where)} to export. Check --where, --locale and --prefix.`,
+  );
+}
+
+/** Such as `env=production,tenant=acme`. No value can lead elsewhere, nor share a folder where case is ignored. */
+function subfolderFor(slots: Slots, taken: Set<string>): string {
+  const pairs = Object.entries(slots).map(([domain, value]) => `${domain}=${encodeURIComponent(value)}`);
+  const wanted = pairs.join().slice(0, MAX_FOLDER_CHARACTERS) || 'base';
+  let name = wanted;
+  for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${wanted},${copy}`;
+  taken.add(name.toLowerCase());
+  return name;
 }
 
 function warnOfLeftOut({ patterns, staged, expiring }: Selection['leftOut']): void {
@@ -109,9 +170,9 @@ function warnOfLeftOut({ patterns, staged, expiring }: Selection['leftOut']): vo
 }
 
 function importOptions(
-  { source }: Selection,
+  { selection: { source }, pattern = '*' }: Part,
   needs: Export['needs'],
-  { pattern = '*', prefix }: ExportOptions,
+  { prefix }: ExportOptions,
 ): string[] {
   const options = {
     '--source-language': source,
@@ -121,8 +182,4 @@ function importOptions(
     '--syntax': needs.syntax,
   };
   return Object.entries(options).flatMap(([flag, value]) => (value ? [flag, value] : []));
-}
-
-function shellWord(word: string): string {
-  return /^[\w.,:/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,9 +1,11 @@
-import type { HistoryRecord } from '@keyfall/sdk';
-import { checkKey, quote, readHistory } from '@keyfall/sdk/internal';
+import { isDeepStrictEqual } from 'node:util';
+import type { HistoryRecord, Json } from '@keyfall/sdk';
+import { checkKey, isPlainObject, quote, readHistory } from '@keyfall/sdk/internal';
 import type { Command } from 'commander';
-import type { RollbackPreview } from '../../../operations/rollback.ts';
+import type { PreviewedChange, RollbackPreview } from '../../../operations/rollback.ts';
 import { BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
-import { confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
+import { whereOf } from '../arguments.ts';
+import { asShown, confirm, PREVIEW_ROWS, remainder } from '../confirm.ts';
 import {
   countOption,
   type DestructiveOptions,
@@ -11,19 +13,27 @@ import {
   jsonOption,
   type ReadOptions,
   readCommand,
+  type WhereOptions,
+  whereOption,
 } from '../options.ts';
-import { countEntries, note, printData, printList } from '../output.ts';
+import { count, countEntries, note, printData, printList } from '../output.ts';
 import { readAgent } from '../session.ts';
-import { ADDRESS_COLUMNS, jsonCell, table, timeCell, valueCell } from '../table.ts';
+import { ADDRESS_COLUMNS, type Columns, jsonCell, table, timeCell, valueCell } from '../table.ts';
 
 type RollbackOptions = DestructiveOptions & ReadOptions & { to: number; dryRun?: boolean };
 
 const DEFAULT_LIMIT = 50;
 const DRY_RUN_ROWS = 1000;
 
+const SUBJECT_COLUMNS: Columns<Omit<PreviewedChange, 'action'>> = {
+  ...ADDRESS_COLUMNS,
+  SETTING: ({ setting, domain, child }) => (setting === 'parents' ? `parent of ${domain}=${child}` : setting),
+};
+
 export function addHistoryCommands(program: Command): void {
   readCommand(program, 'history <namespace> [key]', 'show the changes to a key or a namespace, newest first')
     .addOption(countOption('--limit <count>', `show at most this many (default: ${DEFAULT_LIMIT})`))
+    .addOption(whereOption())
     .action(history);
   destructiveCommand(
     program,
@@ -39,14 +49,14 @@ export function addHistoryCommands(program: Command): void {
 function history(
   namespace: string,
   key: string | undefined,
-  options: ReadOptions & { limit?: number },
+  options: ReadOptions & WhereOptions & { limit?: number },
 ): Promise<void> {
   const { limit = DEFAULT_LIMIT } = options;
   if (key !== undefined) checkKey(key);
   return readAgent(options, async (agent) => {
     // One record beyond the limit tells whether there are more.
     const found = await readHistory(limit + 1, (rest, before) =>
-      agent.call('history', { namespace, key, limit: rest, before }),
+      agent.call('history', { namespace, key, limit: rest, before, ...whereOf(options) }),
     );
     const records = found.slice(0, limit);
     await printList(options, records, 'There is no recorded change.', () => historyTable(records));
@@ -61,11 +71,21 @@ function historyTable(records: HistoryRecord[]): Iterable<string> {
     TIME: ({ time }) => timeCell(time),
     ACTOR: ({ actor }) => actor,
     ACTION: ({ action }) => action,
-    ...ADDRESS_COLUMNS,
-    OLD: ({ oldValue }) => valueCell(oldValue),
-    NEW: ({ newValue }) => valueCell(newValue),
+    ...SUBJECT_COLUMNS,
+    OLD: ({ setting, oldValue, newValue }) => valueCell(setting ? partBeyond(oldValue, newValue) : oldValue),
+    NEW: ({ setting, oldValue, newValue }) => valueCell(setting ? partBeyond(newValue, oldValue) : newValue),
     MESSAGE: ({ message }) => message,
   });
+}
+
+/** What a setting has that the other side of its change lacks. A cell has no room for sixty locales. */
+function partBeyond(value: Json | undefined, other: Json | undefined): Json | undefined {
+  if (Array.isArray(value) && Array.isArray(other)) return value.filter((member) => !other.includes(member));
+  if (!isPlainObject(value) || !isPlainObject(other)) return value;
+  const differing = Object.entries(value).filter(([name, member]) => !isDeepStrictEqual(member, other[name]));
+  return Object.fromEntries(
+    differing.map(([name, member]) => [name, partBeyond(member, other[name] as Json)!]),
+  );
 }
 
 function rollback(namespace: string, key: string | undefined, options: RollbackOptions): Promise<void> {
@@ -87,9 +107,13 @@ function rollback(namespace: string, key: string | undefined, options: RollbackO
       ]);
     }
     await confirm(options, action, lines);
-    const { revision, changed } = await agent.write('rollback', target, BULK_TIMEOUT_MS);
+    const { revision, changed } = await agent.write(
+      'rollback',
+      { ...target, ...asShown(options, preview.asOf) },
+      BULK_TIMEOUT_MS,
+    );
     return printData(options, { revision, changed }, () => [
-      `Rolled back ${countEntries(changed)}: revision ${revision}`,
+      `Rolled back ${countEntries(changed)}${preview.settings > 0 ? ` and ${count(preview.settings, 'setting')}` : ''}: revision ${revision}`,
     ]);
   });
 }
@@ -97,7 +121,7 @@ function rollback(namespace: string, key: string | undefined, options: RollbackO
 function previewTable({ changes }: RollbackPreview): Iterable<string> {
   return table(changes, {
     ACTION: ({ action }) => action,
-    ...ADDRESS_COLUMNS,
+    ...SUBJECT_COLUMNS,
     NOW: ({ currentJson }) => jsonCell(currentJson),
     AFTER: ({ pastJson }) => jsonCell(pastJson),
   });

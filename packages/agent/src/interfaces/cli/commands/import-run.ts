@@ -7,7 +7,7 @@ import { type ImportPlan, planImport } from '../../../catalogs/plan.ts';
 import { readCatalogs } from '../../../catalogs/read.ts';
 import { translationsAfter } from '../../../catalogs/record.ts';
 import { checkSourceName, SourcePaths } from '../../../catalogs/source.ts';
-import { localesEmptiedBy, overridesWithoutBase } from '../../../catalogs/stored.ts';
+import { localesEmptiedBy, overridesWithoutBase, patternsKeptEmpty } from '../../../catalogs/stored.ts';
 import type { PageAddress } from '../../../store/manifests.ts';
 import { type AgentClient, withAgent } from '../admin.ts';
 import { parseDomainWords } from '../arguments.ts';
@@ -131,6 +131,7 @@ async function attemptImport(agent: AgentClient, job: ImportJob): Promise<Import
     const translations = translationsAfter(existing?.translations, plan, {
       isSyntaxGiven: options.syntax !== undefined,
       emptied: replica && deletes.length > 0 ? localesEmptiedBy(deletes, replica) : [],
+      keptEmpty: patternsKeptEmpty(plan, found.kept, replica),
     });
     const oldPages = basis.pages.filter(isOwn).map(({ id }) => id);
     const delivery = { ...plan, ...found, namespace, translations, deletes, source, scope, oldPages };

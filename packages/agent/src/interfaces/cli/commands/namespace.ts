@@ -11,7 +11,7 @@ import {
 import type { Command } from 'commander';
 import { type AgentClient, BULK_TIMEOUT_MS, withAgent } from '../admin.ts';
 import { formatDomains, parseDomainWords, parsePairs, separatePairs } from '../arguments.ts';
-import { confirm } from '../confirm.ts';
+import { asShown, confirm } from '../confirm.ts';
 import {
   type DestructiveOptions,
   destructiveCommand,
@@ -122,19 +122,14 @@ function parents(name: string, domainName: string, words: string[], options: Par
   }
   return editNamespace(name, {}, options, async ({ domains }, agent) => {
     const domain = domainNamed(domains, domainName);
-    const kept = new Map(Object.entries(domain.parents));
     for (const child of removed) {
-      if (kept.delete(parseDomainValue(domain, child))) continue;
+      if (Object.hasOwn(domain.parents, parseDomainValue(domain, child))) continue;
       throw invalidArgument(
         `The ${domain.name} ${quote(child)} has no parent to remove. Run this without edits to see them.`,
       );
     }
-    for (const child of added.keys()) kept.delete(parseDomainValue(domain, child));
-    const write = {
-      op: 'setParents',
-      domain: domain.name,
-      parents: Object.fromEntries([...kept, ...added]),
-    } as const;
+    const parents = Object.fromEntries([...removed.map((child) => [child, null]), ...added]);
+    const write = { op: 'editParents', domain: domain.name, parents } as const;
     await printParents(domainNamed(await editDomains(agent, name, write), domainName).parents, options);
   });
 }
@@ -158,10 +153,11 @@ function printParents(byChild: Readonly<Record<string, string>>, options: ReadOp
 
 function drop(namespace: string, options: DestructiveOptions): Promise<void> {
   return withAgent(options, async (agent) => {
+    const { revision } = await agent.call('status', {});
     const { entries } = await agent.namespace(namespace);
     const what = `the namespace ${quote(namespace)} with its ${countEntries(entries)}`;
     await confirm(options, `delete ${what}`);
-    await agent.write('dropNamespace', { namespace }, BULK_TIMEOUT_MS);
+    await agent.write('dropNamespace', { namespace, ...asShown(options, revision) }, BULK_TIMEOUT_MS);
     await print(`Deleted ${what}.`);
   });
 }

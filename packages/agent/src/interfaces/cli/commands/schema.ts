@@ -62,7 +62,7 @@ function remove(namespace: string, glob: string, options: DestructiveOptions): P
       throw invalidArgument(`${quote(glob)} has no schema. See "keyfall schema list ${namespace}".`);
     }
     await confirm(options, `remove the schema of ${quote(glob)}`, [JSON.stringify(schemas[glob])]);
-    await agent.write('setSchema', { namespace, glob });
+    await agent.write('setSchema', { namespace, glob, replacing: options.yes ? undefined : schemas[glob] });
     await print(`Removed the schema of ${quote(glob)}.`);
   });
 }

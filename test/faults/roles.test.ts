@@ -1,24 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
-import { ROOT, runCli } from '../support/agent.ts';
+import { runCli } from '../support/agent.ts';
 import { createDatabase, hasPostgres, psql, startCluster } from '../support/postgres.ts';
+import { roleLike } from '../support/roles.ts';
 import { CREATE, NAMESPACE, probe, setBySql, test } from './scene.ts';
-
-const MANUAL = readFileSync(join(ROOT, 'docs/agent.md'), 'utf8');
-
-/** A new role in place of one from the manual, since the cluster is shared. `grant` runs the manual's statements. */
-async function roleLike(documented: string, adminUrl: string) {
-  const password = randomUUID();
-  const username = `role_${randomUUID().slice(0, 8)}`;
-  await psql(adminUrl, `CREATE ROLE ${username} LOGIN PASSWORD '${password}'`);
-  const grants = MANUAL.match(new RegExp(`^GRANT .* TO ${documented};$`, 'gm')).join('\n');
-  return {
-    url: Object.assign(new URL(adminUrl), { username, password }).href,
-    grant: () => psql(adminUrl, grants.replaceAll(documented, username)),
-  };
-}
 
 const migrate = (url) => runCli(['migrate'], { env: { KEYFALL_DATABASE_URL: url } });
 

@@ -10,9 +10,12 @@ import { createDatabase, hasPostgres } from './postgres.ts';
 export const ROOT = join(createRequire(import.meta.url).resolve('@keyfall/agent/package.json'), '../../..');
 export const CLI = join(ROOT, 'packages/agent/bin/keyfall.js');
 
-/** A developer's own settings must not steer the programs under test. Extra certificates also slow each start. */
+/**
+ * A developer's own settings must not steer the programs under test. Extra certificates also slow each start,
+ * and the NODE_PATH that pnpm gives Vitest would find modules that a user's process cannot.
+ */
 export const cleanEnvironment = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(KEYFALL_|NODE_EXTRA_CA_CERTS$)/.test(name)),
+  Object.entries(process.env).filter(([name]) => !/^(KEYFALL_|NODE_EXTRA_CA_CERTS$|NODE_PATH$)/.test(name)),
 );
 
 /** For `describe.for`, with `describe.skipIf(!isAvailable)` inside. */
@@ -59,8 +62,8 @@ export function startScript(source: string, env = {}) {
   return startNode(['--input-type=module', '-e', source], { env });
 }
 
-export function runCli(args: string[], { env = {}, cwd = ROOT, input = '' } = {}) {
-  const { child, ended } = startNode([CLI, ...args], { env, cwd });
+export function runCli(args: string[], { env = {}, cwd = ROOT, input = '', program = CLI } = {}) {
+  const { child, ended } = startNode([program, ...args], { env, cwd });
   child.stdin.end(input);
   return ended;
 }
@@ -72,6 +75,8 @@ export interface AgentOptions {
   args?: string[];
   nodeArgs?: string[];
   env?: Record<string, string>;
+  /** Another release's `keyfall.js`, for the agent and its commands. */
+  program?: string;
 }
 
 /** An agent process that can be stopped and started again over the same data directory and socket. */
@@ -95,9 +100,9 @@ export class TestAgent {
 
   /** Starts it without waiting. */
   launch() {
-    const { url, args = [], nodeArgs = [] } = this.options;
+    const { url, args = [], nodeArgs = [], program = CLI } = this.options;
     const env = { ...this.env, ...this.options.env, ...(url && { KEYFALL_DATABASE_URL: url }) };
-    this.process = startNode([...nodeArgs, CLI, 'agent', ...args], { env });
+    this.process = startNode([...nodeArgs, program, 'agent', ...args], { env });
     return this.process;
   }
 
@@ -112,7 +117,7 @@ export class TestAgent {
   }
 
   cli(...args: string[]) {
-    return runCli(args, { env: this.env });
+    return runCli(args, { env: this.env, program: this.options.program });
   }
 
   async destroy() {

@@ -1,10 +1,15 @@
+import { randomInt } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { Database, Session } from './database.ts';
-import { factsOf } from './errors.ts';
+import { CANCELLED, factsOf } from './errors.ts';
+import { lockTables, migrationBlocked, outwaitTransactions, ownsTables } from './migration-lock.ts';
 import { functionsScript, MIGRATIONS, SCHEMA_VERSION } from './schema.ts';
-import { READ_ONLY_STATES } from './states.ts';
+import { READ_ONLY_STATES, RETRYABLE_STATES } from './states.ts';
 
 const MIGRATION_TIMEOUT_MS = 10 * 60_000;
+/** Between two tries for the tables, so that the statements which queued behind the first get through. */
+const PAUSE_MS = [500, 1500] as const;
 const OLDEST_SERVER = 150_000;
 
 /** 0 for a database without Keyfall's schema. */
@@ -30,29 +35,56 @@ export function checkNeededVersion(version: number): void {
   );
 }
 
-/** Returns the version that it found. An up-to-date schema is only read, so that needs no rights to change it. */
-export async function migrate(database: Database): Promise<number> {
-  const current = await readSchemaVersion(database);
-  if (current >= SCHEMA_VERSION) return current;
-  try {
-    return await database.transaction('ISOLATION LEVEL READ COMMITTED', async (session) => {
-      await checkServer(session);
-      // Agents that start together take turns, and the later ones find nothing to do.
-      await session.query("SELECT pg_advisory_xact_lock(hashtext('keyfall.migrate'))", [], {
-        timeoutMs: MIGRATION_TIMEOUT_MS,
-      });
-      const found = await readSchemaVersion(session);
-      if (found === 0) await createSchema(session);
-      if (found < SCHEMA_VERSION) await applyMigrations(session, found);
-      return found;
-    });
-  } catch (error) {
-    if (!READ_ONLY_STATES.includes(factsOf(error).sqlState)) throw error;
-    throw new KeyfallError(
-      'READ_ONLY',
-      `The schema in ${database.description} needs migrating, and this connection may not change it. Run "keyfall migrate" on the primary, as a role that may.`,
-    );
+/**
+ * Returns the version that it found. An up-to-date schema is only read, so that needs no rights to change it.
+ * `report` hears of a long wait.
+ */
+export async function migrate(
+  database: Database,
+  report: (message: string) => void = () => {},
+): Promise<number> {
+  const deadline = performance.now() + MIGRATION_TIMEOUT_MS;
+  for (let attempt = 0; performance.now() < deadline; attempt++) {
+    const current = await readSchemaVersion(database);
+    if (current >= SCHEMA_VERSION) return current;
+    if (current > 0 && !database.embedded) {
+      // A role that is bound to fail must not lock the others out first.
+      if (!(await ownsTables(database))) throw mayNotMigrate(database);
+      await outwaitTransactions(database, deadline, report);
+    }
+    try {
+      return await migrateOnce(database, attempt);
+    } catch (error) {
+      const { sqlState } = factsOf(error);
+      if (READ_ONLY_STATES.includes(sqlState)) throw mayNotMigrate(database);
+      if (![CANCELLED, ...RETRYABLE_STATES].includes(sqlState)) throw error;
+    }
+    await sleep(randomInt(...PAUSE_MS));
   }
+  throw migrationBlocked('a pause between long transactions');
+}
+
+function migrateOnce(database: Database, attempt: number): Promise<number> {
+  return database.transaction('', async (session) => {
+    await checkServer(session);
+    // Agents that start together take turns, and the later ones find nothing to do.
+    await session.query("SELECT pg_advisory_xact_lock(hashtext('keyfall.migrate'))", [], {
+      timeoutMs: MIGRATION_TIMEOUT_MS,
+    });
+    const found = await readSchemaVersion(session);
+    if (found >= SCHEMA_VERSION) return found;
+    if (found === 0) await createSchema(session);
+    else if (!database.embedded) await lockTables(session, attempt);
+    await applyMigrations(session, found);
+    return found;
+  });
+}
+
+function mayNotMigrate(database: Database): KeyfallError {
+  return new KeyfallError(
+    'READ_ONLY',
+    `The schema in ${database.description} needs migrating, and this connection may not change it. Run "keyfall migrate" on the primary, as a role that may.`,
+  );
 }
 
 async function applyMigrations(session: Session, found: number): Promise<void> {

@@ -398,10 +398,29 @@ describe('the embedded store', () => {
     expect(await (await open({ dataDir })).query(`SELECT to_regclass('unwritten')`)).toEqual([[null]]);
   });
 
+  it.for([
+    [-1, /Postgres \d+, and this release has \d+.*"keyfall dump".*"keyfall restore"/],
+    [1, /Postgres \d+, and this release has \d+.*Upgrade Keyfall/],
+  ])('names the directory of another major version, and leaves it alone: %i', async ([distance, cure]) => {
+    const other = embeddedDataDir();
+    onTestFinished(() => fs.rmSync(other, { recursive: true }));
+    const marker = join(other, 'postgres/PG_VERSION');
+    fs.writeFileSync(marker, `${Number(fs.readFileSync(marker, 'utf8')) + distance}\n`);
+    const files = () =>
+      fs
+        .readdirSync(other, { recursive: true })
+        .map((name) => [name, fs.statSync(join(other, name)).mtimeMs]);
+    const before = files();
+    const { message } = await failureOf(openDatabase({ dataDir: other }));
+    expect(message).toMatch(cure);
+    expect(message).not.toContain('permissions');
+    expect(files()).toEqual(before);
+  });
+
   it('names a damaged directory, and leaves its files alone', async () => {
     const damaged = join(root, 'damaged');
     fs.mkdirSync(join(damaged, 'postgres'), { recursive: true });
-    fs.writeFileSync(join(damaged, 'postgres/PG_VERSION'), '9\n');
+    fs.writeFileSync(join(damaged, 'postgres/PG_VERSION'), 'garbage\n');
     await expect(openDatabase({ dataDir: damaged })).rejects.toThrow(/Cannot open .*damaged.*--data-dir/);
     expect(fs.readdirSync(damaged, { recursive: true })).toEqual(['postgres', 'postgres/PG_VERSION']);
   });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { KeyfallError } from '@keyfall/sdk/internal';
@@ -10,6 +10,8 @@ import type { ThreadData } from './embedded-messages.ts';
 import { unavailable } from './errors.ts';
 
 const STOP_TIMEOUT_MS = 3_000;
+/** That of the pinned PGlite. Postgres opens only the directories of its own major version. */
+const POSTGRES_MAJOR = 19;
 
 /** A thread needs built JavaScript, even when tests load this file as source. */
 const THREAD_URL = new URL(
@@ -61,6 +63,7 @@ function startThread(directory: string, port: MessagePort): Worker {
 
 export async function openEmbedded(dataDir: string): Promise<Database> {
   const directory = resolve(dataDir, 'postgres');
+  await checkMajorVersion(directory);
   const database = new EmbeddedDatabase(directory, await lockDataDir(resolve(dataDir)));
   try {
     await database.started();
@@ -73,6 +76,20 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
       false,
     );
   }
+}
+
+async function checkMajorVersion(directory: string): Promise<void> {
+  // Opening the directory reports a file that is unreadable or damaged.
+  const major = Number(await readFile(join(directory, 'PG_VERSION'), 'utf8').catch(() => ''));
+  if (!major || major === POSTGRES_MAJOR) return;
+  const cure =
+    major > POSTGRES_MAJOR
+      ? 'Upgrade Keyfall to the release that wrote it.'
+      : 'Run "keyfall dump" with the release that wrote it, then start this one with a new --data-dir and run "keyfall restore".';
+  throw new KeyfallError(
+    'DATABASE_ERROR',
+    `The embedded database in ${directory} was written by Postgres ${major}, and this release has ${POSTGRES_MAJOR}. It is unchanged. ${cure}`,
+  );
 }
 
 async function lockDataDir(dataDir: string): Promise<Lock> {

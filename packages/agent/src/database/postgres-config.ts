@@ -41,10 +41,10 @@ function usesTls(parameters: Parameters): boolean {
 /** Stricter than libpq, whose `require` and `prefer` take any certificate. */
 function tlsOptions(parameters: Parameters): ConnectionOptions {
   const { sslmode, sslrootcert } = parameters;
-  const read = (name: ParameterName): Buffer | undefined => {
+  const read = (name: ParameterName): string | undefined => {
     const path = parameters[name];
     try {
-      return path === undefined ? undefined : readFileSync(path);
+      return path === undefined ? undefined : readFileSync(path, 'utf8');
     } catch (error) {
       throw invalidUrl(
         `needs an ${name} file that cannot be read (${(error as NodeJS.ErrnoException).code})`,

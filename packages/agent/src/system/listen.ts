@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
-import { chmodSync, lstatSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { chmodSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import type { Server } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { checkSocketPath, KeyfallError } from '@keyfall/sdk/internal';
 import { openNewFolders, shareWithGroup } from './group.ts';
 import { tryLock } from './lock.ts';
-import { bindPrivately, isListening } from './socket.ts';
+import { bindPrivately, isListening, isSocket, removeSocket } from './socket.ts';
 
 /** Listens on a Unix socket that only its owner and `group` can open, replacing one that a dead process left behind. */
 export async function listenPrivately(server: Server, path: string, group?: string): Promise<void> {
@@ -38,16 +38,16 @@ export async function listenPrivately(server: Server, path: string, group?: stri
 }
 
 async function removeStaleSocket(path: string): Promise<void> {
-  const file = lstatSync(path, { throwIfNoEntry: false });
-  if (!file) return;
-  if (!file.isSocket()) {
+  const isOne = await isSocket(path);
+  if (isOne === undefined) return;
+  if (!isOne) {
     throw new KeyfallError(
       'INVALID_ARGUMENT',
       `${path} exists and is not a socket. Move it away, or choose another path with --socket.`,
     );
   }
   if (await isListening(path)) throw alreadyRunning(path);
-  await rm(path, { force: true });
+  await removeSocket(path);
 }
 
 function alreadyRunning(path: string): KeyfallError {

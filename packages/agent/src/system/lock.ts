@@ -4,7 +4,7 @@ import { mkdtemp, readdir, rm, symlink } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bindPrivately, isListening } from './socket.ts';
+import { bindPrivately, isListening, removeSocket } from './socket.ts';
 
 export interface Lock {
   release(): Promise<void>;
@@ -40,14 +40,14 @@ async function claim(folder: string, shortFolder: string, prefix: string): Promi
   await bindPrivately(server, join(shortFolder, name));
   const release = async () => {
     server.close();
-    await rm(join(folder, name), { force: true });
+    await removeSocket(join(folder, name));
   };
   let held = false;
   try {
     for (const entry of await readdir(folder, { withFileTypes: true })) {
       if (entry.name === name || !entry.name.startsWith(prefix) || !entry.isSocket()) continue;
       if (await isListening(join(shortFolder, entry.name))) return undefined;
-      await rm(join(folder, entry.name), { force: true });
+      await removeSocket(join(folder, entry.name));
     }
     // A rival may have taken this claim for dead, in the instant between its bind and its listen.
     held = existsSync(join(folder, name));

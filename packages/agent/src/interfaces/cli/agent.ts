@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import { parseOrigin } from '../../nodes/webhook.ts';
 import type { HttpSettings } from '../http/host.ts';
 import { commaOption, countOption, textOption } from './options.ts';
+import { note } from './output.ts';
 
 interface StoreOptions {
   databaseUrl?: string;
@@ -22,6 +23,7 @@ interface AgentOptions extends StoreOptions {
 }
 
 const SHUTDOWN_DEADLINE_MS = 15_000;
+const MAX_UNWRITTEN_LOG_BYTES = 2 ** 20;
 const MAX_NODES = 100_000;
 
 export function addAgentCommands(program: Command): void {
@@ -114,9 +116,13 @@ async function runAgent(options: AgentOptions): Promise<void> {
   };
   const location = locate(options);
   const socket = resolveSocketPath(options.socket, location.dataDir);
-  const stopRequested = new Promise<string>((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
-  const [{ Agent }, { pino }] = await Promise.all([import('../../agent.ts'), import('pino')]);
-  const log = pino({ level: options.logLevel, base: undefined });
+  const stopRequested = new Promise<string>((stop) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  });
+  const [{ Agent }, { default: pino }] = await Promise.all([import('../../agent.ts'), import('pino')]);
+  // A terminal that has hung up takes no more lines, which must not cut the shutdown short.
+  const output = pino.destination({ sync: true, maxLength: MAX_UNWRITTEN_LOG_BYTES }).on('error', () => {});
+  const log = pino({ level: options.logLevel, base: undefined }, output);
 
   const agent = await Agent.open({
     ...location,
@@ -144,7 +150,7 @@ async function runMigrations(options: StoreOptions): Promise<void> {
   ]);
   const database = await openDatabase(url === undefined ? { dataDir } : { url });
   try {
-    const found = await migrate(database);
+    const found = await migrate(database, note);
     console.log(
       `${database.description} ${found < SCHEMA_VERSION ? 'now has' : 'already has'} schema version ${Math.max(found, SCHEMA_VERSION)}.`,
     );

@@ -1,4 +1,13 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { cacheFileOf, readCacheLabel, readSnapshotFile } from '@keyfall/sdk/internal';
 import { describe } from 'vitest';
@@ -90,14 +99,63 @@ describe.skipIf(!hasPostgres).concurrent("the agent's disk cache", () => {
     expect(stdout).not.toContain('Ready');
   });
 
-  test('of another database is discarded, not served', async ({ scene, expect }) => {
-    const { agent, network, url } = await scene.running();
+  test('outlasts a mistyped URL, whether or not that leads to a database, and serves only its own', async ({
+    scene,
+    expect,
+  }) => {
+    const { agent, network, url, service } = await scene.running();
+    const other = await scene.database();
+    await service.close();
     await agent.stop();
-    network.refuse();
-    agent.options.url = new URL('/another', url).href;
-    const { code, stdout } = await agent.launch().ended;
-    expect([code, stdout]).toEqual([3, expect.stringContaining('It is from another database.')]);
-    expect(readdirSync(cacheOf(agent))).toEqual([]);
+    agent.options.url = new URL('/mistyped', url).href;
+    expect(await agent.launch().ended).toMatchObject({
+      code: 3,
+      stdout: expect.not.stringContaining('Ready'),
+    });
+
+    agent.options.url = other.url;
+    const stranger = await scene.service(await agent.start(), CREATE);
+    expect(stranger.get('limit')).toBeUndefined();
+    await stranger.set('limit', 7);
+    await stranger.close();
+    await agent.stop();
+
+    for (const each of [network, other.network]) each.refuse();
+    for (const [address, limit] of [
+      [url, 1],
+      [other.url, 7],
+    ]) {
+      agent.options.url = address;
+      const reader = await scene.service(await agent.start());
+      expect([reader.status, reader.get('limit')]).toEqual(['stale', limit]);
+      await reader.close();
+      await agent.stop();
+    }
+  });
+
+  test('keeps those of three earlier databases, for a week, and no file that a crash left', async ({
+    scene,
+    expect,
+  }) => {
+    const { agent } = await scene.running();
+    await agent.stop();
+    const leave = (name, days) => {
+      const path = join(cacheOf(agent), name);
+      if (name.endsWith('.tmp')) writeFileSync(path, '');
+      else mkdirSync(path);
+      const seconds = Date.now() / 1000 - days * 86_400;
+      utimesSync(path, seconds, seconds);
+    };
+    const leftAfterStart = async () => {
+      await (await agent.start()).stop();
+      return readdirSync(cacheOf(agent)).filter((name) => !name.endsWith('.snapshot'));
+    };
+    leave('earlier-8', 8);
+    leave('earlier-4', 4);
+    leave('dropped.snapshot.1.tmp', 1);
+    expect(await leftAfterStart()).toEqual(['earlier-4']);
+    for (const days of [1, 2, 3]) leave(`earlier-${days}`, days);
+    expect(await leftAfterStart()).toEqual(['earlier-1', 'earlier-2', 'earlier-3']);
   });
 
   test('never replaces newer data in a service, and does replace older', async ({ scene, expect }) => {

@@ -14,6 +14,7 @@ import {
 } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import { describeForLog } from '../database/errors.ts';
+import { removeLeftovers, shelve, unshelve } from './cache-shelf.ts';
 import type { Follower } from './follower.ts';
 import { Namespace } from './namespace.ts';
 
@@ -49,19 +50,12 @@ export class DiskCache {
 
   /** Finds the files that are of this database, and returns the store that they are from. */
   async open(): Promise<string | undefined> {
-    const labels = new Map<string, Label>();
-    const names = await readdir(this.directory).catch(() => []);
-    for (const name of names.filter((each) => each.endsWith(CACHE_FILE_SUFFIX))) {
-      const file = join(this.directory, name);
-      const label = await readCacheLabel<Label>(file).catch(() => undefined);
-      if (label?.database === this.database && cacheFileOf(this.directory, label.namespace) === file)
-        labels.set(file, label);
-      else
-        await this.discard(
-          file,
-          discardedCache(file, label ? 'It is from another database.' : 'It is damaged.'),
-        );
-    }
+    for (const [file, { database }] of await this.readLabels())
+      if (database !== this.database) await shelve(file, database).catch((error) => this.warn(error));
+    await unshelve(this.directory, this.database).catch(() => {});
+    const labels = new Map(
+      [...(await this.readLabels())].filter(([, label]) => label.database === this.database),
+    );
     const storeId = [...labels.values()].sort((a, b) => b.confirmedAt - a.confirmedAt)[0]?.storeId;
     for (const [file, label] of labels) {
       if (label.storeId === storeId) this.files.add(file);
@@ -75,7 +69,7 @@ export class DiskCache {
     const { namespaces, catalog, confirmedAt } = this.follower;
     for (const file of this.files) {
       const cached = await readSnapshotFile<Label>(file).catch((error) => this.discard(file, error));
-      if (!cached) continue;
+      if (cached?.label.database !== this.database) continue;
       const { label, replica } = cached;
       if (namespaces.has(label.namespace) || (confirmedAt > 0 && !catalog.has(label.namespace))) continue;
       const { revision, revisionId } = label;
@@ -93,10 +87,25 @@ export class DiskCache {
     this.follower.changed.listen(check);
     check();
     await this.writer.flush();
+    // Not before a database has answered, since this may be the start with the mistyped URL.
+    if (!this.follower.problem) await removeLeftovers(this.directory).catch(() => {});
   }
 
   close(): Promise<void> {
     return this.writer.close();
+  }
+
+  /** Discards the files that have no sound label. */
+  private async readLabels(): Promise<Map<string, Label>> {
+    const labels = new Map<string, Label>();
+    const names = await readdir(this.directory).catch(() => []);
+    for (const name of names.filter((each) => each.endsWith(CACHE_FILE_SUFFIX))) {
+      const file = join(this.directory, name);
+      const label = await readCacheLabel<Label>(file).catch(() => undefined);
+      if (label?.database && cacheFileOf(this.directory, label.namespace) === file) labels.set(file, label);
+      else await this.discard(file, discardedCache(file, 'It is damaged.'));
+    }
+    return labels;
   }
 
   private unsaved(): Namespace[] {

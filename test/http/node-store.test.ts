@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { callAgent, openSql } from '../support/clients.ts';
+import { openSql } from '../support/clients.ts';
 import { createDatabase, hasPostgres, psql } from '../support/postgres.ts';
 import { makeToken, send, startHttpAgent, startReceiver } from './client.ts';
 
@@ -105,27 +105,43 @@ describe.skipIf(!hasPostgres)('nodes in Postgres', () => {
     expect((await call('GET /watches')).json).toEqual([]);
   });
 
-  test('writes, expiry and revocation under overlapping watches never deadlock', async () => {
-    const { url, receiver, agent, call } = await setUp();
-    const sweeper = await openSql(url);
-    for (let round = 0; round < 4; round++) {
-      const token = await makeToken(agent, { name: 'brief' });
-      for (const pattern of ['/e/a', '/e/b', '/e/', '/e/a/0', '/e/b/0'])
-        for (const owner of [undefined, token])
-          await call(
-            'PUT /watches',
-            { pattern, endpoint: `${receiver.origin}/${owner ? 'brief' : ''}` },
-            owner,
-          );
-      await sweeper.query(`INSERT INTO keyfall.nodes (path, data, expires_at)
-        SELECT '/ephemerals/' || (ARRAY['a', 'b'])[n % 2 + 1] || '/old${round}-' || n, '', now() FROM generate_series(1, 40) n`);
-      const [answers] = await Promise.all([
-        times(24, (n) => call(`PUT /e/${'ab'[n % 2]}/${n % 3}`, `${round} ${n}`)),
-        sweeper.query('SELECT keyfall.delete_expired_nodes(store_id) FROM keyfall.head'),
-        callAgent(agent, 'revokeToken', { name: 'brief' }),
-      ]);
-      expect(countOf(answers, 200)).toBe(24);
-    }
-    expect(agent.log).not.toMatch(/40P01/);
+  test.for([
+    ['a write', oldWrite('/ephemerals/b/a', 'x')],
+    [
+      'expiry',
+      "UPDATE keyfall.nodes SET expires_at = now() - interval '1 s'; SELECT keyfall.delete_expired_nodes(store_id) FROM keyfall.head",
+    ],
+    ['revocation', "SELECT keyfall.revoke_token(store_id, 'admin') FROM keyfall.head"],
+  ])('%s locks watches in order of id, so that none deadlocks with another', async ([, statement]) => {
+    const { url } = await setUp();
+    const [low, high] = ['0', 'f'].map((digit) => digit.repeat(32));
+    await psql(
+      url,
+      `${oldWrite('/ephemerals/a', '')} ${oldWrite('/ephemerals/b', '')}
+       INSERT INTO keyfall.watches (id, path, covers_below, endpoint, secret, token_name)
+       VALUES ('${high}', '/ephemerals//', true, '', '', 'admin'), ('${low}', '/ephemerals/b', true, '', '', 'admin')`,
+    );
+    const holder = await openSql(url);
+    const lock = (id) => holder.query(`SELECT FROM keyfall.watches WHERE id = '${id}' FOR UPDATE NOWAIT`);
+    await holder.query('BEGIN');
+    await lock(low);
+    const done = psql(url, statement);
+    const waiting =
+      "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()";
+    await expect.poll(() => psql(url, waiting)).toBe('1');
+    expect((await lock(high)).rowCount).toBe(1);
+    await holder.query('COMMIT');
+    await done;
+  });
+
+  test('a watch that stays locked keeps no other from being served', async () => {
+    const { url, receiver, call } = await setUp();
+    const holder = await openSql(url);
+    await holder.query(`INSERT INTO keyfall.watches (path, endpoint, secret, token_name, lease_until)
+      VALUES ('/ephemerals/held', '${receiver.origin}/', '', 'admin', now() + interval '0.5 s')`);
+    await holder.query('BEGIN; SELECT FROM keyfall.watches FOR UPDATE; SELECT pg_sleep(0.5)');
+    await call('PUT /e/free/watch', { endpoint: receiver.origin });
+    await call('PUT /e/free', 'x');
+    await expect.poll(() => receiver.requests.length).toBe(1);
   });
 });

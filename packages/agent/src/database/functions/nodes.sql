@@ -30,8 +30,8 @@ CREATE OR REPLACE FUNCTION keyfall.max_event_bytes() RETURNS integer LANGUAGE sq
 -- A standby, or another store, would answer with data that is not current.
 CREATE OR REPLACE FUNCTION keyfall.check_current(store uuid) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 BEGIN
-  IF pg_is_in_recovery() OR NOT EXISTS (SELECT FROM keyfall.head WHERE singleton AND store_id = store) THEN
-    RAISE EXCEPTION USING ERRCODE = 'KF005', MESSAGE = 'The database is a standby, or holds another store.';
+  IF keyfall.is_standby() OR NOT EXISTS (SELECT FROM keyfall.head WHERE singleton AND store_id = store) THEN
+    RAISE EXCEPTION USING ERRCODE = 'KF005', MESSAGE = 'The database is a standby or a logical subscriber, or holds another store.';
   END IF;
   RETURN true;
 END $$;

@@ -10,10 +10,14 @@ import {
   recordFailure,
 } from '../store/watches.ts';
 import { targetOf } from './paths.ts';
+import type { Turns } from './turns.ts';
 import { post } from './webhook.ts';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 60_000;
+/** How much one read of the backlog should bring at most, since every courier holds its own. */
+const BATCH_EVENTS = 50;
+const BATCH_BYTES = 64 * 1024;
 
 /** Delivers one watch's events, in order. Each watch has its own, so a dead endpoint delays no other. */
 export class Courier {
@@ -21,13 +25,15 @@ export class Courier {
   /** On the monotonic clock. No delivery begins after it. */
   leaseEnds = 0;
   private readonly store: CurrentStore;
+  private readonly turns: Turns;
   private readonly agentId: string;
   private readonly stopped = new AbortController();
   private isRunning = false;
   private hasNews = false;
 
-  constructor(store: CurrentStore, agentId: string, watch: LeasedWatch) {
+  constructor(store: CurrentStore, turns: Turns, agentId: string, watch: LeasedWatch) {
     this.store = store;
+    this.turns = turns;
     this.agentId = agentId;
     this.watch = watch;
   }
@@ -53,12 +59,13 @@ export class Courier {
   }
 
   private async run(): Promise<void> {
-    const { store, watch, agentId, stopped } = this;
-    for (let failures = 0; this.hasNews && this.mayDeliver; ) {
+    const { store, turns, watch, agentId, stopped } = this;
+    for (let failures = 0, count = 1; this.hasNews && this.mayDeliver; ) {
       this.hasNews = false;
-      const backlog = await readBacklog(store, watch.id, agentId);
+      const backlog = await turns.take(() => readBacklog(store, watch.id, agentId, count));
       if (!backlog) continue;
       const readAt = performance.now();
+      count = nextCount(backlog.deliveries);
       for (const delivery of this.withGap(backlog)) {
         if (!this.mayDeliver) return;
         this.hasNews = true;
@@ -70,12 +77,13 @@ export class Courier {
         );
         if (stopped.signal.aborted) return;
         if (failure) {
-          await recordFailure(store, watch.id, delivery.sequence, failure);
+          count = 1;
+          await turns.take(() => recordFailure(store, watch.id, delivery.sequence, failure));
           await sleep(backoffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS), undefined, stopped);
           break;
         }
         failures = 0;
-        if (!(await acknowledge(store, watch.id, agentId, delivery.sequence))) return;
+        if (!(await turns.take(() => acknowledge(store, watch.id, agentId, delivery.sequence)))) return;
       }
     }
   }
@@ -92,4 +100,10 @@ export class Courier {
     } as const;
     return [{ id: `${this.watch.id}-gap-${delivered + 1}-${sequence}`, sequence, event }, ...deliveries];
   }
+}
+
+/** Batches grow while the endpoint takes them, as far as the size of their events allows. */
+function nextCount(batch: Delivery[]): number {
+  const largest = Math.max(1, ...batch.map(({ event }) => (event.hex ?? event.json ?? '').length));
+  return Math.min(BATCH_EVENTS, 2 * batch.length + 1, Math.ceil(BATCH_BYTES / largest));
 }

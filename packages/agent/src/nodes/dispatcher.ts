@@ -10,6 +10,7 @@ import type { CurrentStore } from '../store/current.ts';
 import { claimWatches, collectChanges, type LeasedWatch, releaseWatches } from '../store/watches.ts';
 import { Courier } from './courier.ts';
 import { targetOf } from './paths.ts';
+import { Turns } from './turns.ts';
 import { WEBHOOK_TIMEOUT_MS } from './webhook.ts';
 
 const RENEW_EVERY_MS = 1000;
@@ -18,6 +19,8 @@ const LEASE_MS = 2 * WEBHOOK_TIMEOUT_MS;
 const RELEASE_WITHIN_MS = 1000;
 /** A watch on a quiet namespace still moves on now and then, so that pruning does not overtake it. */
 const MOVE_ON_EVERY_MS = 30_000;
+/** A thousand couriers must leave connections for requests, and for renewing their own leases. */
+const COURIER_QUERIES_AT_ONCE = 3;
 
 interface Services {
   database: Database;
@@ -38,6 +41,7 @@ export class Dispatcher {
   private readonly log: Logger;
   private readonly agentId = randomUUID();
   private readonly held = new Map<string, Held>();
+  private readonly turns = new Turns(COURIER_QUERIES_AT_ONCE);
   private readonly timer: NodeJS.Timeout;
   private readonly stopListening: () => void;
   private renewing: Promise<void> | undefined;
@@ -90,7 +94,9 @@ export class Dispatcher {
     }
     for (const watch of watches) {
       if (!this.held.has(watch.id))
-        this.held.set(watch.id, { courier: new Courier(this.services.store, this.agentId, watch) });
+        this.held.set(watch.id, {
+          courier: new Courier(this.services.store, this.turns, this.agentId, watch),
+        });
       const { courier } = this.held.get(watch.id)!;
       Object.assign(courier.watch, watch);
       courier.leaseEnds = askedAt + watch.leaseMs - WEBHOOK_TIMEOUT_MS;

@@ -159,13 +159,15 @@ export async function readBacklog(
   store: CurrentStore,
   id: string,
   agentId: string,
+  count: number,
 ): Promise<Backlog | undefined> {
   const [row] = await store.read<[string]>(
     `SELECT json_build_object('delivered', delivered, 'queued', queued, 'now', keyfall.to_ms(clock_timestamp()), 'deliveries', (
-       SELECT coalesce(json_agg(next), '[]') FROM (SELECT id, sequence, event FROM keyfall.deliveries WHERE watch_id = $2 ORDER BY sequence LIMIT 50) AS next
+       SELECT coalesce(json_agg(next), '[]') FROM (SELECT id, sequence, event FROM keyfall.deliveries WHERE watch_id = $2 ORDER BY sequence LIMIT $4) AS next
      )) FROM keyfall.watches WHERE keyfall.check_current($1) AND id = $2 AND lease_owner = $3 AND coalesce(retry_at <= now(), true)`,
     id,
     agentId,
+    String(count),
   );
   return row && JSON.parse(row[0]);
 }

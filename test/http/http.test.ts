@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { STORES } from '../support/agent.ts';
 import { makeToken, startHttpAgent, startReceiver } from './client.ts';
 import { describeNodes } from './nodes.ts';
+import { describeOfrep } from './ofrep.ts';
 import { describeV1 } from './v1.ts';
 import { describeWatchers } from './watchers.ts';
 
@@ -22,6 +23,7 @@ for (const { store, isAvailable, options } of STORES) {
       rig.receiver?.close();
     });
     describeV1(rig);
+    describeOfrep(rig);
     describeNodes(rig);
     describeWatchers(rig);
   });

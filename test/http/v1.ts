@@ -1,21 +1,20 @@
-import { OFREPProvider } from '@openfeature/ofrep-provider';
-import { OpenFeature } from '@openfeature/server-sdk';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { openService } from '../support/clients.ts';
-import { makeToken, openEvents, send, urlOf } from './client.ts';
+import { makeToken, openEvents, send } from './client.ts';
+
+/** A namespace with a greeting, and a function that calls its routes. */
+export async function setUpNamespace(agent, grant = {}) {
+  const service = await openService(agent);
+  await service.put({ greeting: 'Hello', 'limits/rate': 5 });
+  await service.set('greeting', 'Hallo', { pattern: 'de' });
+  const base = `/v1/namespaces/${service.namespace}`;
+  const token = await makeToken(agent, { role: 'write', namespace: service.namespace, ...grant });
+  const call = (line, options = {}) => send(agent, line.replace(' ', ` ${base}`), { token, ...options });
+  return { service, base, token, call };
+}
 
 export function describeV1(rig) {
-  /** A namespace with a greeting, and a function that calls its routes. */
-  async function setUp(grant = {}) {
-    const service = await openService(rig.first);
-    await service.put({ greeting: 'Hello', 'limits/rate': 5 });
-    await service.set('greeting', 'Hallo', { pattern: 'de' });
-    const base = `/v1/namespaces/${service.namespace}`;
-    const token = await makeToken(rig.first, { role: 'write', namespace: service.namespace, ...grant });
-    const call = (line, options = {}) =>
-      send(rig.first, line.replace(' ', ` ${base}`), { token, ...options });
-    return { service, base, token, call };
-  }
+  const setUp = (grant = {}) => setUpNamespace(rig.first, grant);
 
   describe('/v1', () => {
     test('resolves and explains, from a query or from JSON', async () => {
@@ -36,9 +35,10 @@ export function describeV1(rig) {
       expect((await call('POST /bundle', { body: { glob: 'g*', context: 'de|' } })).json).toEqual({
         values: { greeting: 'Hallo' },
       });
-      expect((await call('GET /explain?key=greeting&language=fr')).json).toEqual(
-        service.explain('greeting', { language: 'fr' }),
-      );
+      expect((await call('GET /explain?key=greeting&language=fr')).json).toEqual({
+        ...service.explain('greeting', { language: 'fr' }),
+        loserCount: 2,
+      });
       const refusals = [
         ['?key=nope', 404],
         ['?key=greeting&langauge=de', 400],
@@ -166,41 +166,34 @@ export function describeV1(rig) {
       await expect.poll(() => second.named('reset')).toHaveLength(1);
     });
 
-    test("serves OpenFeature's own remote provider", async () => {
-      const { service, base, token, call } = await setUp({ role: 'read' });
-      await service.put({ on: true, shape: { a: [1] } });
-      onTestFinished(() => OpenFeature.close());
-      for (const baseUrl of [urlOf(rig.first), urlOf(rig.first) + base]) {
-        await OpenFeature.setProviderAndWait(
-          new OFREPProvider({ baseUrl, headers: [['Authorization', `Bearer ${token}`]] }),
-        );
-        const client = OpenFeature.getClient();
-        const context = { targetingKey: 'u1', language: 'de', unrelated: { a: 1 } };
-        expect(await client.getStringDetails('greeting', '', context)).toMatchObject({
-          value: 'Hallo',
-          reason: 'TARGETING_MATCH',
-          variant: 'de',
+    test('refuses a body that is nested too deeply, with an Idempotency-Key too', async () => {
+      const { call } = await setUp();
+      const put = (depth) =>
+        call('PUT /entry?key=deep', {
+          body: `{"value":${'['.repeat(depth)}${']'.repeat(depth)}}`,
+          headers: { 'idempotency-key': 'same' },
         });
-        expect(await client.getNumberDetails('limits/rate', 0)).toMatchObject({ value: 5, reason: 'STATIC' });
-        expect([await client.getBooleanValue('on', false), await client.getObjectValue('shape', {})]).toEqual(
-          [true, { a: [1] }],
-        );
-        expect(await client.getBooleanDetails('greeting', false)).toMatchObject({
-          value: false,
-          errorCode: 'TYPE_MISMATCH',
-        });
-        expect(await client.getBooleanDetails('nope', true)).toMatchObject({
-          value: true,
-          errorCode: 'FLAG_NOT_FOUND',
-        });
-      }
-      const all = (headers = {}) =>
-        call('POST /ofrep/v1/evaluate/flags', { body: { context: { language: 'de' } }, headers });
-      const { json, headers } = await all();
-      expect(json.flags.map(({ key, value }) => [key, value])).toEqual([
-        ...service.view({ language: 'de' }).all(),
-      ]);
-      expect((await all({ 'if-none-match': headers.etag })).status).toBe(304);
+      expect(await put(100_000)).toMatchObject({
+        status: 413,
+        json: { message: expect.stringContaining('nested') },
+      });
+      // The same key with another body is another request.
+      expect([(await put(64)).json.changed, (await put(63)).json.changed]).toEqual([1, 1]);
+      expect((await call('GET /entry?key=deep')).text).toContain(`:${'['.repeat(63)}]`);
+    });
+
+    test('names the operation of a batch that is wrong, and documents its shape', async () => {
+      const { call, token } = await setUp();
+      const operations = [
+        { op: 'delete', key: 'greeting' },
+        { op: 'set', key: 'a', value: 1, keepExpiry: true },
+      ];
+      expect(await call('POST /batch', { body: { operations } })).toMatchObject({
+        status: 400,
+        json: { message: expect.stringMatching(/operations\/1 .*keepExpiry/) },
+      });
+      const { paths } = (await send(rig.first, 'GET /openapi.json', { token })).json;
+      expect(JSON.stringify(paths['/v1/namespaces/{namespace}/batch'])).toContain('ttlSeconds');
     });
   });
 

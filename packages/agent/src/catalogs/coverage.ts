@@ -7,8 +7,13 @@ import {
   syntaxOf,
   type Translations,
 } from '@keyfall/sdk/internal';
-import { visitKeys } from '../operations/search.ts';
+import type { Namespace } from '../feed/namespace.ts';
+import { visitEntries } from '../operations/scans.ts';
+import { forEachKey } from '../operations/search.ts';
+import { SortedTexts } from '../system/sorted-texts.ts';
 import { familyOf } from './families.ts';
+
+const VISITS_PER_STEP = 256;
 
 export interface Coverage {
   locale: string;
@@ -40,20 +45,40 @@ export function languageOf(tag: string): string {
 
 export function* measureCoverage(
   holdings: readonly Holding[],
-  { sourceLanguage, locales: recorded }: Translations,
+  { sourceLanguage, locales: recorded = [] }: Translations,
 ): Steps<CoverageReport> {
-  const locales = new Set(recorded);
+  const sorted = new SortedTexts();
+  /** By locale: the messages that it has, less those that its language has too. */
+  const tallies = new Map<string, { language: string; messages: number }>();
+  const tallyOf = (locale: string): { language: string; messages: number } => {
+    if (!tallies.has(locale)) {
+      tallies.set(locale, { language: languageOf(locale), messages: 0 });
+      sorted.add(locale);
+    }
+    return tallies.get(locale)!;
+  };
+  for (const locale of recorded) tallyOf(locale);
   let messages = 0;
-  for (const [index, holding] of holdings.entries()) {
-    for (const locale of holding.locales) locales.add(locale);
-    if (holding.sourceKey !== undefined) messages++;
-    if (index % 1000 === 0) yield;
+  let visits = 0;
+  for (const holding of holdings) {
+    const isSourced = holding.sourceKey !== undefined;
+    const locales = new Set(holding.locales);
+    if (isSourced) messages++;
+    for (const locale of locales) {
+      const tally = tallyOf(locale);
+      if (isSourced && (tally.language === locale || !locales.has(tally.language))) tally.messages++;
+      if (++visits % VISITS_PER_STEP === 0) yield;
+    }
+    if (++visits % VISITS_PER_STEP === 0) yield;
   }
-  locales.delete(sourceLanguage);
+  sorted.delete(sourceLanguage);
   const coverage: Coverage[] = [];
-  for (const locale of [...locales].sort()) {
-    const missing = (yield* keysMissingIn(locale, holdings, sourceLanguage)).length;
-    const translated = messages - missing;
+  for (const locale of sorted.after()) {
+    const { language, messages: own } = tallies.get(locale)!;
+    const inherited = language === locale ? 0 : (tallies.get(language)?.messages ?? 0);
+    const translated = language === sourceLanguage ? messages : own + inherited;
+    const missing = messages - translated;
+    if (++visits % VISITS_PER_STEP === 0) yield;
     const percent = messages === 0 ? 100 : Math.floor((1000 * translated) / messages) / 10;
     coverage.push({ locale, translated, missing, percent });
   }
@@ -74,35 +99,40 @@ export function* keysMissingIn(
     const { sourceKey, locales } = holdings[index]!;
     if (sourceKey !== undefined && !locales.includes(locale) && !locales.includes(language))
       keys.push(sourceKey);
-    if (index % 1000 === 0) yield;
+    if (index % VISITS_PER_STEP === 0) yield;
   }
   return keys;
 }
 
-export function* readHoldings(replica: Replica): Steps<Holding[]> {
-  const translations = replica.translations ?? DEFAULT_TRANSLATIONS;
+export function* readHoldings(namespace: Namespace): Steps<Holding[]> {
+  const translations = namespace.replica.translations ?? DEFAULT_TRANSLATIONS;
   const holdings = new Map<string, Holding>();
   const localesByPath = new Map<string, string | undefined>();
-  let { edition } = replica.paths;
-  yield* visitKeys(replica, (key, keyId) => {
-    if (edition !== replica.paths.edition) localesByPath.clear();
-    edition = replica.paths.edition;
+  let edition = 0;
+  const localeAt = ({ paths }: Replica, path: number[]): string | undefined => {
+    // A base catalog's pattern has a language, and at most a country besides.
+    if (path.length > 2) return undefined;
+    if (edition !== paths.edition) localesByPath.clear();
+    edition = paths.edition;
+    const id = path.join();
+    if (!localesByPath.has(id)) {
+      const { slots, changeSet } = paths.addressOf('', path);
+      localesByPath.set(id, changeSet === undefined ? baseLocaleOf(slots) : undefined);
+    }
+    return localesByPath.get(id);
+  };
+  yield* forEachKey(namespace, (key, entries, pace) => {
     const name = familyOf(key, syntaxOf(translations, key));
     const holding = holdings.get(name) ?? { sourceKey: undefined, locales: [] };
     holdings.set(name, holding);
-    for (const entry of replica.entriesOf(keyId)) {
+    const note = (replica: Replica, entry: number): boolean => {
       const path = replica.records.pathOf(entry);
       if (path.length === 0) holding.sourceKey ??= key;
-      // A base catalog's pattern has a language, and at most a country besides.
-      if (path.length > 2) continue;
-      const id = path.join();
-      if (!localesByPath.has(id)) {
-        const { slots, changeSet } = replica.paths.addressOf(key, path);
-        localesByPath.set(id, changeSet === undefined ? baseLocaleOf(slots) : undefined);
-      }
-      const locale = localesByPath.get(id);
+      const locale = localeAt(replica, path);
       if (locale) holding.locales.push(locale);
-    }
+      return true;
+    };
+    return visitEntries(namespace, entries, note, pace);
   });
   return [...holdings.values()];
 }

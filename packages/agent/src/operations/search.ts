@@ -1,4 +1,8 @@
 import { EVERY_KEY, formatPattern, type Replica, type Steps } from '@keyfall/sdk/internal';
+import type { Namespace } from '../feed/namespace.ts';
+import { Pace } from '../system/pace.ts';
+import { keyGroup } from './listings.ts';
+import { visitEntries } from './scans.ts';
 
 const KEYS_PER_STEP = 64;
 const SAMPLES = 3;
@@ -20,17 +24,27 @@ export interface KeySummary {
   samples: Sample[];
 }
 
-/** Visits every key in order. The replica may change between steps, so each resumes by the key's text. */
-export function* visitKeys(replica: Replica, visit: (key: string, keyId: number) => void): Steps<void> {
-  let last: string | undefined;
-  for (let left = 0; left === 0; yield) {
-    left = KEYS_PER_STEP;
-    const take = (key: string, keyId: number): boolean => {
-      visit(key, keyId);
+/** Finds a key's entries in any replica, and quickly in the one that its id came from. */
+export type KeyEntries = (replica: Replica) => number[];
+
+/** Runs some steps for every key, in order. The namespace may change between steps. */
+export function* forEachKey(
+  namespace: Namespace,
+  visit: (key: string, entries: KeyEntries, pace: Pace) => Steps<void> | undefined,
+): Steps<void> {
+  const pace = new Pace();
+  for (let last: string | undefined; ; yield) {
+    const { state } = namespace;
+    const keys: [key: string, keyId: number][] = [];
+    namespace.replica.scanKeys(EVERY_KEY, (key, keyId) => keys.push([key, keyId]) < KEYS_PER_STEP, last);
+    if (keys.length === 0) return;
+    for (const [key, keyId] of keys) {
+      const entries: KeyEntries = (replica) =>
+        replica.entriesOf(state === namespace.state ? keyId : replica.keys.peek(key));
+      const steps = visit(key, entries, pace);
+      if (steps) yield* steps;
       last = key;
-      return --left > 0;
-    };
-    replica.scanKeys(EVERY_KEY, take, last);
+    }
   }
 }
 
@@ -47,41 +61,59 @@ export function matcherOf(text: string): RegExp | undefined {
 
 /** The keys that match, or have a value that does. */
 export function* searchKeys(
-  replica: Replica,
+  namespace: Namespace,
   matcher: RegExp | undefined,
   among?: ReadonlySet<string>,
 ): Steps<string[]> {
   const keys: string[] = [];
-  const hasMatch = (keyId: number): boolean =>
-    replica.entriesOf(keyId).some((entry) => matcher!.test(textOf(replica, entry)));
-  yield* visitKeys(replica, (key, keyId) => {
-    if (among && !among.has(key)) return;
-    if (!matcher || matcher.test(key) || hasMatch(keyId)) keys.push(key);
+  yield* forEachKey(namespace, (key, entries, pace) => {
+    if (among && !among.has(key)) return undefined;
+    if (!matcher || matcher.test(key)) return void keys.push(key);
+    const searchOn = (replica: Replica, entry: number): boolean => {
+      const isMatch = matcher.test(textOf(replica, entry));
+      if (isMatch) keys.push(key);
+      return !isMatch;
+    };
+    return visitEntries(namespace, entries, searchOn, pace);
   });
   return keys;
 }
 
 export function* summarizeKeys(
-  replica: Replica,
+  namespace: Namespace,
   keys: readonly string[],
   matcher: RegExp | undefined,
 ): Steps<KeySummary[]> {
   const summaries: KeySummary[] = [];
   for (const key of keys) {
-    const entries = replica.entriesOf(replica.keys.find(key));
+    const { replica } = namespace;
     const fallback = replica.find({ key, slots: {} });
-    const others = entries.filter((entry) => entry !== fallback);
-    const found = matcher ? others.filter((entry) => matcher.test(textOf(replica, entry))) : [];
-    const samples = (found.length > 0 ? found : others).slice(0, SAMPLES).map((entry) => {
-      const { slots, changeSet } = replica.addressOf(entry, key);
-      const text = excerpt(textOf(replica, entry), matcher);
-      return { pattern: formatPattern(slots, replica.domains), changeSet, text };
-    });
     const text = fallback === 0 ? undefined : excerpt(textOf(replica, fallback), matcher);
-    summaries.push({ key, entries: entries.length, default: text, samples });
+    const entries = keyGroup(key).sizeIn(replica);
+    summaries.push({ key, entries, default: text, samples: yield* samplesOf(namespace, key, matcher) });
     yield;
   }
   return summaries;
+}
+
+function* samplesOf(namespace: Namespace, key: string, matcher: RegExp | undefined): Steps<Sample[]> {
+  const found: Sample[] = [];
+  const others: Sample[] = [];
+  yield* visitEntries(namespace, keyGroup(key).entriesIn, (replica, entry) => {
+    if (replica.records.pathOf(entry).length === 0) return true;
+    const text = textOf(replica, entry);
+    const samples = !matcher || matcher.test(text) ? found : others;
+    if (samples.length < SAMPLES) {
+      const { slots, changeSet } = replica.addressOf(entry, key);
+      samples.push({
+        pattern: formatPattern(slots, replica.domains),
+        changeSet,
+        text: excerpt(text, matcher),
+      });
+    }
+    return found.length < SAMPLES;
+  });
+  return found.length > 0 ? found : others;
 }
 
 /** A string as it reads, and any other value as JSON. Unlike `valueAt`, it leaves nothing decoded behind. */
@@ -94,5 +126,7 @@ function textOf({ records }: Replica, entry: number): string {
 function excerpt(text: string, matcher: RegExp | undefined): string {
   const start = matcher ? Math.max(0, text.search(matcher) - CHARACTERS_BEFORE_MATCH) : 0;
   const end = start + SAMPLE_CHARACTERS;
-  return `${start > 0 ? '…' : ''}${text.slice(start, end).toWellFormed()}${end < text.length ? '…' : ''}`;
+  // A slice of a string would keep the whole value in memory. UTF-8 also mends a pair that the cut has split.
+  const part = Buffer.from(text.slice(start, end)).toString();
+  return `${start > 0 ? '…' : ''}${part}${end < text.length ? '…' : ''}`;
 }

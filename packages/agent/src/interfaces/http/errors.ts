@@ -32,7 +32,7 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
 };
 
 /** Each family of routes has its own conventional body for a failure. */
-export type FailureBody = (error: KeyfallError, request: FastifyRequest) => object;
+export type FailureBody = (error: KeyfallError, request: FastifyRequest, status: number) => object;
 
 export const v1Failure: FailureBody = (error) => {
   const { code, message, details } = errorToData(error);
@@ -41,16 +41,18 @@ export const v1Failure: FailureBody = (error) => {
 
 export const nodeFailure: FailureBody = ({ message }) => ({ result: 'failure', error_message: message });
 
+/** `statusOf` is for a protocol that has fewer statuses than `/v1`. */
 export function errorHandler(
   log: Logger,
   bodyOf: FailureBody,
+  statusOf = (status: number, _request: FastifyRequest): number => status,
 ): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
     const failure = fromFastify(error, request) ?? toKeyfallError(error);
     const isPrecondition =
       failure.code === 'VERSION_CONFLICT' &&
       ('if-match' in request.headers || 'if-none-match' in request.headers);
-    const status = isPrecondition ? 412 : (STATUS_BY_CODE[failure.code] ?? 500);
+    const status = statusOf(isPrecondition ? 412 : (STATUS_BY_CODE[failure.code] ?? 500), request);
     // The route's template, never its URL, which may hold a node's path.
     if (status === 500)
       log.error({ route: request.routeOptions.url, error: describeForLog(error) }, 'A request failed');
@@ -59,7 +61,10 @@ export function errorHandler(
     // A caller without a token is told nothing of the database, such as its address.
     const isPrivate = status === 500 || (status > 500 && status < 507 && !request.grant);
     const shown = isPrivate ? new KeyfallError(failure.code, publicMessage(status)) : failure;
-    void reply.code(status).type('application/json').send(bodyOf(shown, request));
+    void reply
+      .code(status)
+      .type('application/json')
+      .send(bodyOf(shown, request, status));
   };
 }
 
@@ -81,6 +86,6 @@ function fromFastify(error: unknown, request: FastifyRequest): KeyfallError | un
   }
   const extra = validation?.[0]?.params.additionalProperty;
   return statusCode < 500
-    ? new KeyfallError('INVALID_ARGUMENT', `${message}${extra ? ` (${extra})` : ''}.`)
+    ? new KeyfallError('INVALID_ARGUMENT', `${message}${extra ? ` (${extra})` : ''}.`, { cause: error })
     : undefined;
 }

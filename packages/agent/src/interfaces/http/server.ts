@@ -3,17 +3,19 @@ import { KeyfallError, LIMITS } from '@keyfall/sdk/internal';
 import Fastify, { type FastifyInstance } from 'fastify';
 import manifest from '../../../package.json' with { type: 'json' };
 import { guardRoutes, isLoopback } from './access.ts';
-import { parseJsonBody, readBodiesAs } from './bodies.ts';
+import { readBodiesAs, readJsonBody } from './bodies.ts';
 import { addConsoleRoutes } from './console.ts';
 import { errorHandler, type FailureBody, nodeFailure, v1Failure } from './errors.ts';
 import type { HttpHost } from './host.ts';
+import { LargeAnswers } from './large-answers.ts';
 import { addMonitoringRoutes } from './monitoring.ts';
 import { addConfigurationRoutes } from './nodes/configurations.ts';
 import { addEphemeralRoutes } from './nodes/ephemerals.ts';
 import { addLabelRoutes } from './nodes/labels.ts';
 import { addWatchRoutes } from './nodes/watches.ts';
-import { addOfrepRoutes } from './ofrep.ts';
+import { addOfrepRoutes, ofrepFailure } from './ofrep.ts';
 import { Answers } from './v1/answers.ts';
+import { addBatchRoute } from './v1/batch.ts';
 import { addBrowsingRoutes } from './v1/browsing.ts';
 import { addChangeSetRoutes, addHistoryRoutes } from './v1/changes.ts';
 import { addEntryRoutes } from './v1/entries.ts';
@@ -21,6 +23,13 @@ import { addEventRoute } from './v1/events.ts';
 import { addLookupRoutes } from './v1/lookups.ts';
 import { addNamespaceRoutes } from './v1/namespaces.ts';
 import { addTokenRoute } from './v1/token.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** For the OpenAPI document, where a route checks part of its body itself. */
+    documentedBody?: object;
+  }
+}
 
 const MAX_CONNECTIONS = 4096;
 const HEADERS_WITHIN_MS = 10_000;
@@ -32,8 +41,10 @@ const TOKENS_EVERY_MS = 1000;
 const MAX_BODY_BYTES = 7 * LIMITS.valueBytes;
 
 /** For a request that has reached no route. */
-const failureByUrl: FailureBody = (error, request) =>
-  (request.url.startsWith('/v1/') ? v1Failure : nodeFailure)(error, request);
+const failureByUrl: FailureBody = (error, request, status) => {
+  if (request.url.includes('/ofrep/v1/evaluate/flags')) return ofrepFailure(error, request, status);
+  return (request.url.startsWith('/v1/') ? v1Failure : nodeFailure)(error, request, status);
+};
 
 export class HttpServer {
   private readonly app: FastifyInstance;
@@ -99,10 +110,12 @@ export class HttpServer {
 
   private async addRoutes(): Promise<void> {
     const { app, host } = this;
-    const answers = new Answers();
     await app.register(swagger, {
-      // It trips over members that are undefined.
-      transform: ({ schema = {}, url }) => ({ schema: JSON.parse(JSON.stringify(schema)), url }),
+      // The copy is for the members that are undefined, which it trips over.
+      transform: ({ schema = {}, url, route }) => ({
+        schema: JSON.parse(JSON.stringify({ ...schema, body: route.config?.documentedBody ?? schema.body })),
+        url,
+      }),
       openapi: {
         openapi: '3.1.0',
         info: { title: 'Keyfall', version: manifest.version },
@@ -117,7 +130,7 @@ export class HttpServer {
       // Answered here, so that no body is read for a caller who has shown no token.
       if (request.is404) {
         const error = new KeyfallError('NOT_FOUND', 'There is no such route. /openapi.json lists them.');
-        void reply.code(404).send(failureByUrl(error, request));
+        void reply.code(404).send(failureByUrl(error, request, 404));
         return;
       }
       // Fastify would refuse a type that is malformed, and the claimed type counts for nothing here.
@@ -126,7 +139,8 @@ export class HttpServer {
       done();
     });
     guardRoutes(app, host.services.tokens, () => this.hasOpenRoutes);
-    readBodiesAs(app, parseJsonBody);
+    readBodiesAs(app, readJsonBody);
+    const answers = new Answers(new LargeAnswers(app));
     addMonitoringRoutes(app, host);
     app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
     addConsoleRoutes(app);
@@ -135,8 +149,9 @@ export class HttpServer {
     addNamespaceRoutes(app, host);
     addLookupRoutes(app, host, answers);
     addEntryRoutes(app, host);
+    addBatchRoute(app, host);
     addBrowsingRoutes(app, host);
-    addChangeSetRoutes(app, host);
+    addChangeSetRoutes(app, host, answers);
     addHistoryRoutes(app, host);
     addEventRoute(app, host);
     await app.register(async (scope) => addOfrepRoutes(scope, host, answers));

@@ -12,6 +12,8 @@ import { LRUCache } from 'lru-cache';
 import { keysMissingIn, measureCoverage, readHoldings } from '../../../catalogs/coverage.ts';
 import type { Namespace } from '../../../feed/namespace.ts';
 import { firstKeys, matcherOf, searchKeys, summarizeKeys } from '../../../operations/search.ts';
+import { stringifyInSteps } from '../../../parsing/json-text.ts';
+import { JSON_TYPE } from '../conditions.ts';
 import type { HttpHost } from '../host.ts';
 import { digits, integer, listOf, responses, shape, text } from '../schemas.ts';
 import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
@@ -48,7 +50,7 @@ class Scans<Result> {
 export function addBrowsingRoutes(app: FastifyInstance, { services }: HttpHost): void {
   const tags = ['Entries'];
   const searches = new Scans<string[]>();
-  const reports = new Scans<object>();
+  const reports = new Scans<string>();
 
   const sample = shape({ pattern: text(), text: text() }, { changeSet: text() });
   const summary = shape({ key: text(), entries: integer(), samples: listOf(sample) }, { default: text() });
@@ -77,11 +79,11 @@ export function addBrowsingRoutes(app: FastifyInstance, { services }: HttpHost):
       const isPlainStart = !matcher && missing === undefined && end <= MAX_PAGE_KEYS;
       const keys = isPlainStart
         ? firstKeys(replica, end)
-        : await searches.of(namespace, question, findKeys(replica, matcher, missing));
+        : await searches.of(namespace, question, findKeys(namespace, matcher, missing));
       const total = isPlainStart ? replica.keys.count : keys.length;
       return {
         total,
-        keys: await runInSlices(summarizeKeys(replica, keys.slice(Number(offset), end), matcher)),
+        keys: await runInSlices(summarizeKeys(namespace, keys.slice(Number(offset), end), matcher)),
       };
     }),
   );
@@ -100,26 +102,28 @@ export function addBrowsingRoutes(app: FastifyInstance, { services }: HttpHost):
   };
   app.get(`${NAMESPACE_URL}/coverage`, { schema: measuring }, (request: NamespaceRequest, reply) =>
     withNamespace(services, request.params.namespace, reply, (namespace) =>
-      reports.of(namespace, '', reportCoverage(namespace.replica)),
+      reports.of(namespace, '', reportCoverage(namespace)).then((json) => reply.type(JSON_TYPE).send(json)),
     ),
   );
 }
 
 function* findKeys(
-  replica: Replica,
+  namespace: Namespace,
   matcher: RegExp | undefined,
   missing: string | undefined,
 ): Steps<string[]> {
-  if (missing === undefined) return yield* searchKeys(replica, matcher);
-  const { sourceLanguage } = translationsOf(replica);
+  if (missing === undefined) return yield* searchKeys(namespace, matcher);
+  const { sourceLanguage } = translationsOf(namespace.replica);
   const locale = baseLocaleOf({ language: missing })!;
-  const gaps = yield* keysMissingIn(locale, yield* readHoldings(replica), sourceLanguage);
-  return yield* searchKeys(replica, matcher, new Set(gaps));
+  const gaps = new Set<string>();
+  for (const key of yield* keysMissingIn(locale, yield* readHoldings(namespace), sourceLanguage))
+    yield void gaps.add(key);
+  return yield* searchKeys(namespace, matcher, gaps);
 }
 
-function* reportCoverage(replica: Replica): Steps<object> {
-  const translations = translationsOf(replica);
-  return yield* measureCoverage(yield* readHoldings(replica), translations);
+function* reportCoverage(namespace: Namespace): Steps<string> {
+  const translations = translationsOf(namespace.replica);
+  return yield* stringifyInSteps(yield* measureCoverage(yield* readHoldings(namespace), translations), 2);
 }
 
 /** Refuses a namespace that has no language domain. */

@@ -1,30 +1,30 @@
-import {
-  checkChangeSet,
-  checkKey,
-  checkNamespace,
-  diffChangeSet,
-  toHistoryRecord,
-} from '@keyfall/sdk/internal';
+import { checkChangeSet, checkKey, checkNamespace, toHistoryRecord } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
 import { history } from '../../../operations/history.ts';
+import { pageOfStaged, stagedMembers } from '../../../operations/listed.ts';
+import { changeSetGroup } from '../../../operations/listings.ts';
 import { previewRollback, rollback } from '../../../operations/rollback.ts';
+import { stringifyInSteps } from '../../../parsing/json-text.ts';
 import { lacksRole } from '../access.ts';
 import type { HttpHost } from '../host.ts';
 import { digits, ENTRY, flag, integer, listOf, openShape, responses, shape, text } from '../schemas.ts';
-import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
+import type { Answers } from './answers.ts';
+import { NAMESPACE_URL, type NamespaceRequest, sendInSlices, withNamespace } from './context.ts';
+import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, pageJson } from './pages.ts';
 import { commit, MESSAGE, requestOf, WRITE_HEADERS, WRITTEN, whenServed } from './writing.ts';
 
 const HISTORY_RECORDS = 100;
 const PREVIEWED_CHANGES = 1000;
+/** An answer, its list and a record, so that each value is a step of its own. */
+const RECORD_DEPTH = 3;
 
-export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost): void {
+export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost, answers: Answers): void {
   const tags = ['Change sets'];
   const url = `${NAMESPACE_URL}/change-sets`;
-  const sizeOf = ({ params }: NamespaceRequest): number | undefined =>
-    services.follower.namespaces
-      .get(params.namespace)
-      ?.replica.changeSetSizes()
-      .find(({ name }) => name === params.name)?.entries;
+  const sizeOf = ({ params }: NamespaceRequest): number | undefined => {
+    const namespace = services.follower.namespaces.get(params.namespace);
+    return namespace && changeSetGroup(params.name).sizeIn(namespace.replica);
+  };
 
   const listing = responses(shape({ changeSets: listOf(shape({ name: text(), entries: integer() })) }));
   app.get(
@@ -43,12 +43,27 @@ export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost)
   const comparing = {
     tags,
     summary: 'Compare the staged entries with the live ones',
-    response: responses(shape({ changes: listOf(change) })),
+    description: 'The whole change set, unless limit or after asks for a page.',
+    querystring: shape({}, PAGE_PARAMETERS),
+    response: responses(shape({ changes: listOf(change) }, { next: text() })),
   };
-  app.get(`${url}/:name`, { schema: comparing }, (request: NamespaceRequest, reply) =>
-    withNamespace(services, request.params.namespace, reply, ({ replica }) => ({
-      changes: diffChangeSet(replica, checkChangeSet(request.params.name)),
-    })),
+  app.get(`${url}/:name`, { schema: comparing }, ({ params, query }: NamespaceRequest<PageQuery>, reply) =>
+    withNamespace(services, params.namespace, reply, (namespace) => {
+      const name = checkChangeSet(params.name);
+      if (query.limit !== undefined || query.after !== undefined) {
+        const start = pageEndOf(query, (listed) => listed === name);
+        const page = pageOfStaged(namespace, name, limitOf(query.limit), start);
+        return sendInSlices(reply, pageJson('changes', page), namespace);
+      }
+      const id = `change set ${name}`;
+      return answers.sendWide(reply, namespace, {
+        id,
+        idNow: () => id,
+        members: stagedMembers(namespace, name),
+        envelope: ['{"changes":[', ']}'],
+        hint: 'Read it in pages, with limit and after.',
+      });
+    }),
   );
 
   const body = {
@@ -121,7 +136,7 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
   app.get(
     `${NAMESPACE_URL}/history`,
     { schema: listing },
-    async ({ params, query }: NamespaceRequest<{ key?: string; limit?: string; before?: string }>) => {
+    async ({ params, query }: NamespaceRequest<{ key?: string; limit?: string; before?: string }>, reply) => {
       const asked = {
         namespace: checkNamespace(params.namespace),
         key: keyOf(query.key),
@@ -129,7 +144,10 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
         before: query.before,
       };
       const { records, next } = await history(services, asked);
-      return { records: records.map(toHistoryRecord), next };
+      return sendInSlices(
+        reply,
+        stringifyInSteps({ records: records.map(toHistoryRecord), next }, RECORD_DEPTH),
+      );
     },
   );
 
@@ -149,12 +167,12 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
   app.post(
     `${NAMESPACE_URL}/rollback`,
     { schema: undoing },
-    async (request: NamespaceRequest<unknown, Rollback>) => {
+    async (request: NamespaceRequest<unknown, Rollback>, reply) => {
       const { revision, key, dryRun, message } = request.body;
       const target = { namespace: checkNamespace(request.params.namespace), key: keyOf(key), revision };
       if (key === undefined && request.grant!.role !== 'admin') throw lacksRole('admin');
       const preview = await previewRollback(services, target, dryRun ? PREVIEWED_CHANGES : 0);
-      if (dryRun) return preview;
+      if (dryRun) return sendInSlices(reply, stringifyInSteps(preview, RECORD_DEPTH));
       const entries = Object.values(preview.counts).reduce((sum, count) => sum + count);
       return whenServed(services, request, rollback(services, requestOf(request, entries, message), target));
     },

@@ -1,11 +1,21 @@
-import { domainNamed, KeyfallError, parseQuery, type Replica } from '@keyfall/sdk/internal';
+import {
+  domainNamed,
+  KeyfallError,
+  parseQuery,
+  type Replica,
+  runInSlices,
+  type Steps,
+} from '@keyfall/sdk/internal';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Namespace } from '../../../feed/namespace.ts';
 import { isLive, readable } from '../../../operations/reads.ts';
 import type { Services } from '../../../operations/services.ts';
+import { JSON_TYPE } from '../conditions.ts';
 import { listOf, mapOf, type Schema, text } from '../schemas.ts';
 
 export const NAMESPACE_URL = '/v1/namespaces/:namespace';
+/** For the body of a look-up, which is checked and bound in one step. */
+export const MAX_QUESTION_BYTES: number = 2 ** 20;
 
 export type NamespaceRequest<Query = unknown, Body = unknown> = FastifyRequest<{
   Params: { namespace: string; name: string };
@@ -30,10 +40,25 @@ export function withNamespace(
   return found instanceof Promise ? found.then(run).then((result) => result ?? reply) : run(found);
 }
 
+/** Sends the JSON that some steps write. Given the namespace, it reports the revision that their last step saw. */
+export function sendInSlices(
+  reply: FastifyReply,
+  json: Steps<string>,
+  namespace?: Namespace,
+): Promise<unknown> {
+  function* send(): Steps<void> {
+    const body = yield* json;
+    if (namespace) reply.header('keyfall-revision', namespace.position.revision);
+    void reply.type(JSON_TYPE).send(body);
+  }
+  return runInSlices(send()).then(() => reply);
+}
+
 /** What a look-up asks, from a query string or from a JSON body. */
 export interface Question {
   key: string;
   glob?: string;
+  maxLosers?: string | number;
   resolver: unknown;
   changeSets: string[] | undefined;
 }
@@ -54,8 +79,8 @@ export const CONTEXT_MEMBERS: Record<string, Schema> = {
 
 const CONTEXT_PREFIX = 'context.';
 
-/** `subject` is the parameter that says what is looked up. A misspelt domain is refused, since it would get the defaults. */
-export function questionOf(request: FastifyRequest, replica: Replica, subject: 'key' | 'glob'): Question {
+/** `own` are the route's parameters, which are no domains. A misspelt domain is refused, since it would get the defaults. */
+export function questionOf(request: FastifyRequest, replica: Replica, own: readonly string[]): Question {
   if (request.method === 'POST') {
     const {
       context = {},
@@ -70,7 +95,7 @@ export function questionOf(request: FastifyRequest, replica: Replica, subject: '
   const query = request.query as Record<string, string | string[]>;
   const resolver: Record<string, unknown> = {};
   for (const parameter in query) {
-    if (parameter === subject || parameter === 'changeSet') continue;
+    if (own.includes(parameter) || parameter === 'changeSet') continue;
     const { name } = domainNamed(
       replica.domains,
       parameter.startsWith(CONTEXT_PREFIX) ? parameter.slice(CONTEXT_PREFIX.length) : parameter,
@@ -80,6 +105,7 @@ export function questionOf(request: FastifyRequest, replica: Replica, subject: '
     }
     resolver[name] = query[parameter];
   }
-  const { key, glob, changeSet } = query as { key: string; glob?: string; changeSet?: string | string[] };
-  return { key, glob, resolver, changeSets: changeSet === undefined ? undefined : [changeSet].flat() };
+  const { key, glob, maxLosers, changeSet } = query as Record<string, string>;
+  const changeSets = changeSet === undefined ? undefined : [changeSet].flat();
+  return { key: key!, glob, maxLosers, resolver, changeSets };
 }

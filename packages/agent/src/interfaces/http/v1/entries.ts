@@ -1,37 +1,29 @@
-import type { BatchOperation } from '@keyfall/sdk';
 import {
   checkEdit,
   covers,
   EVERY_KEY,
   KeyfallError,
-  LIMITS,
   parseGlob,
   type Replica,
+  versionAt,
 } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
-import { type PageEnd, pageOfEntries } from '../../../operations/reads.ts';
+import { entryJson, pageOfEntries } from '../../../operations/listed.ts';
 import { conditionsOf, JSON_TYPE, sendVersioned } from '../conditions.ts';
 import type { HttpHost } from '../host.ts';
 import {
   anyJson,
   CONDITION_HEADERS,
-  digits,
   ENTRY,
-  flag,
   listOf,
-  mapOf,
-  oneOfTexts,
   responses,
+  type Schema,
   shape,
   text,
 } from '../schemas.ts';
-import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
-import { commit, IDEMPOTENCY, MESSAGE, WRITE_HEADERS, WRITTEN } from './writing.ts';
-
-const PAGE_ENTRIES = 1000;
-const MAX_PAGE_ENTRIES = 10_000;
-/** Each may hold 64 MiB, and several times that while it is parsed. */
-const MAX_LARGE_BATCHES = 2;
+import { NAMESPACE_URL, type NamespaceRequest, sendInSlices, withNamespace } from './context.ts';
+import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, pageJson } from './pages.ts';
+import { commit, IDEMPOTENCY, MESSAGE, WRITTEN } from './writing.ts';
 
 interface Address {
   key: string;
@@ -39,19 +31,15 @@ interface Address {
   changeSet?: string;
 }
 
-const PLACE = { pattern: text('Such as de|DE. The default is *.'), changeSet: text() };
-const DETAILS = { ttlSeconds: { type: 'number' }, description: text(), ...MESSAGE };
-const OPERATION = shape(
-  { op: oneOfTexts('set', 'delete'), key: text() },
-  {
-    ...PLACE,
-    ...DETAILS,
-    pattern: { anyOf: [text(), mapOf({ type: ['string', 'number', 'boolean'] })] },
-    value: anyJson(),
-    ifVersion: text(),
-    ifAbsent: flag(),
-  },
-);
+export const PLACE: Record<string, Schema> = {
+  pattern: text('Such as de|DE. The default is *.'),
+  changeSet: text(),
+};
+export const DETAILS: Record<string, Schema> = {
+  ttlSeconds: { type: 'number' },
+  description: text(),
+  ...MESSAGE,
+};
 
 export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): void {
   const tags = ['Entries'];
@@ -62,14 +50,7 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
     properties: { ...(CONDITION_HEADERS.properties as object), ...IDEMPOTENCY },
   };
 
-  const paging = shape(
-    {},
-    {
-      glob: text('The default is *.'),
-      limit: digits('The default is 1,000.'),
-      after: text("A page's next."),
-    },
-  );
+  const paging = shape({}, { glob: text('The default is *.'), ...PAGE_PARAMETERS });
   const listing = {
     tags,
     summary: 'List stored entries',
@@ -79,20 +60,13 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
   app.get(
     `${NAMESPACE_URL}/entries`,
     { schema: listing },
-    (request: NamespaceRequest<{ glob?: string; limit?: string; after?: string }>, reply) =>
-      withNamespace(services, request.params.namespace, reply, ({ replica }) => {
-        const { glob, limit = PAGE_ENTRIES, after } = request.query;
+    (request: NamespaceRequest<PageQuery & { glob?: string }>, reply) =>
+      withNamespace(services, request.params.namespace, reply, (namespace) => {
+        const { glob, limit } = request.query;
         const covered = glob === undefined ? EVERY_KEY : parseGlob(glob);
-        const start = after === undefined ? undefined : decodePageEnd(after);
-        if (start && !covers(covered, start.key))
-          throw new KeyfallError('INVALID_ARGUMENT', 'after must be the next of an earlier page.');
-        const { entries, next } = pageOfEntries(
-          replica,
-          covered,
-          Math.min(Number(limit), MAX_PAGE_ENTRIES),
-          start,
-        );
-        return { entries, next: next && Buffer.from(`${next.skip} ${next.key}`).toString('base64url') };
+        const start = pageEndOf(request.query, (key) => covers(covered, key));
+        const page = pageOfEntries(namespace, covered, limitOf(limit), start);
+        return sendInSlices(reply, pageJson('entries', page), namespace);
       }),
   );
 
@@ -104,8 +78,9 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
   };
   app.get(url, { schema: reading }, (request: NamespaceRequest<Address>, reply) =>
     withNamespace(services, request.params.namespace, reply, ({ replica }) => {
-      const entry = replica.publicEntry(findEntry(replica, request.query));
-      sendVersioned(request, reply, entry.version, JSON_TYPE, JSON.stringify(entry));
+      const entry = findEntry(replica, request.query);
+      const version = versionAt(replica.records.positionOf(entry));
+      sendVersioned(request, reply, version, JSON_TYPE, entryJson(replica, entry));
     }),
   );
 
@@ -139,36 +114,6 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
       operations: [{ op: 'delete', ...request.query, ...conditionOf(request) }],
     });
   });
-
-  let largeBatches = 0;
-  app.post(
-    `${NAMESPACE_URL}/batch`,
-    {
-      bodyLimit: LIMITS.batchBytes,
-      schema: {
-        tags,
-        summary: 'Set and delete entries, atomically',
-        querystring: shape({}),
-        headers: WRITE_HEADERS,
-        body: shape({ operations: listOf(OPERATION) }, MESSAGE),
-        response: WRITTEN,
-      },
-      async preParsing(request, reply) {
-        if (Number(request.headers['content-length']) <= LIMITS.valueBytes) return;
-        if (largeBatches >= MAX_LARGE_BATCHES)
-          throw new KeyfallError(
-            'AGENT_UNAVAILABLE',
-            'The agent is busy with other large batches. Try again.',
-          );
-        largeBatches++;
-        reply.raw.once('close', () => largeBatches--);
-      },
-    },
-    (request) => {
-      const asked = request as NamespaceRequest<unknown, { operations: BatchOperation[]; message?: string }>;
-      return commit(services, asked, { op: 'batch', ...asked.body }, asked.body.operations.length);
-    },
-  );
 }
 
 function findEntry(replica: Replica, address: Address): number {
@@ -189,9 +134,4 @@ function conditionOf(request: NamespaceRequest): { ifVersion?: string; ifAbsent?
     );
   }
   return { ...(ifMatch && { ifVersion: ifMatch[0]! }), ...(ifNoneMatch && { ifAbsent: true }) };
-}
-
-function decodePageEnd(token: string): PageEnd {
-  const [, skip = '0', key = '\0'] = /^(\d+) (.+)$/s.exec(Buffer.from(token, 'base64url').toString()) ?? [];
-  return { key, skip: Number(skip) };
 }

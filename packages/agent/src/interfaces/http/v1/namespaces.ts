@@ -1,11 +1,14 @@
 import type { FastifyInstance } from 'fastify';
 import { coversNamespace } from '../../../nodes/grants.ts';
 import { createNamespace, listNamespaces } from '../../../operations/namespaces.ts';
+import { stringifyInSteps } from '../../../parsing/json-text.ts';
 import type { HttpHost } from '../host.ts';
 import { flag, integer, listOf, mapOf, openShape, responses, shape, text } from '../schemas.ts';
-import { NAMESPACE_URL, type NamespaceRequest } from './context.ts';
+import { NAMESPACE_URL, type NamespaceRequest, sendInSlices } from './context.ts';
 import { requestOf, WRITTEN, whenServed } from './writing.ts';
 
+/** The answer, its list, a namespace, its domains, a domain, and that one's parents. */
+const PARENTS_DEPTH = 6;
 const DOMAIN = shape({ name: text() }, { ignoreCase: flag(), parents: mapOf(text(), 'By child.') });
 
 export function addNamespaceRoutes(app: FastifyInstance, { services }: HttpHost): void {
@@ -16,9 +19,10 @@ export function addNamespaceRoutes(app: FastifyInstance, { services }: HttpHost)
     summary: 'List the namespaces that the token may see',
     response: responses(shape({ namespaces: listOf(summary) })),
   };
-  app.get('/v1/namespaces', { schema: listing }, async ({ grant }) => ({
-    namespaces: (await listNamespaces(services)).filter(({ name }) => coversNamespace(grant!, name)),
-  }));
+  app.get('/v1/namespaces', { schema: listing }, async ({ grant }, reply) => {
+    const namespaces = (await listNamespaces(services)).filter(({ name }) => coversNamespace(grant!, name));
+    return sendInSlices(reply, stringifyInSteps({ namespaces }, PARENTS_DEPTH));
+  });
 
   const creating = {
     tags,

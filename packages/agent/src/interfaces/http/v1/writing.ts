@@ -11,6 +11,7 @@ import type { WriteRequest } from '../../../operations/committer.ts';
 import { settled } from '../../../operations/reads.ts';
 import type { Services } from '../../../operations/services.ts';
 import { write } from '../../../operations/writes.ts';
+import { bodyDigestOf } from '../bodies.ts';
 import { integer, openShape, responses, type Schema, shape, text } from '../schemas.ts';
 import type { NamespaceRequest } from './context.ts';
 
@@ -25,10 +26,18 @@ export const WRITTEN: Schema = responses(
 
 /** `entries` is about how many the write touches, each of which adds to its time. */
 export function requestOf(request: NamespaceRequest, entries = 0, message?: string): WriteRequest {
-  const { grant, headers, params, method, url, body } = request;
+  const { grant, headers, params, method, url } = request;
   const key = headers['idempotency-key'];
   // A key that is reused for another request must not return that one's outcome.
-  const asked = [grant!.name, key, method, url, headers['if-match'], headers['if-none-match'], body];
+  const asked = [
+    grant!.name,
+    key,
+    method,
+    url,
+    headers['if-match'],
+    headers['if-none-match'],
+    bodyDigestOf(request),
+  ];
   return {
     namespace: checkNamespace(params.namespace),
     requestId: key ? hash('sha256', JSON.stringify(asked)).slice(0, 32) : randomUUID(),

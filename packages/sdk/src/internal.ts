@@ -2,6 +2,7 @@
 export { CacheWriter } from './backends/cache-writer.ts';
 export { outcomeUnknown } from './backends/call-queue.ts';
 export { internalsOf } from './client/resolver.ts';
+export { costOf, isWasteful, LiveReplica, nextDue } from './live/live-replica.ts';
 export { backoffMs } from './model/backoff.ts';
 export {
   checkActor,
@@ -13,7 +14,16 @@ export {
   isPlainObject,
   quote,
 } from './model/checks.ts';
-export { type Domain, domainNamed, parseDomains, parseDomainValue, sameDomains } from './model/domains.ts';
+export { DatabaseClock, FRESH_FOR_MS, fromHostTime, isFresh, steadyNow, toHostTime } from './model/clock.ts';
+export {
+  type Domain,
+  domainNamed,
+  domainsToJson,
+  parseDomains,
+  parseDomainsInSteps,
+  parseDomainValue,
+  sameDomains,
+} from './model/domains.ts';
 export type { Entry } from './model/entries.ts';
 export {
   type Change,
@@ -37,7 +47,7 @@ export { covers, EVERY_KEY, exactly, type Glob, parseGlob } from './model/glob.t
 export { parseInSteps } from './model/json-steps.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, parsePattern, parseWhere, type Slots, toPattern } from './model/patterns.ts';
-export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';
+export { runAtOnce, runInSlices, type Steps, sortInSteps } from './model/steps.ts';
 export {
   baseLocaleOf,
   DEFAULT_TRANSLATIONS,
@@ -51,6 +61,7 @@ export {
   type Translations,
   tagOf,
 } from './model/translations.ts';
+export { typedInputToJson } from './model/typed-input.ts';
 export { encodeValue, type Json } from './model/values.ts';
 export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
 export { readHistory, toHistoryRecord } from './protocol/history.ts';
@@ -59,10 +70,11 @@ export {
   type Call,
   type ClientMessage,
   type Cursor,
+  encodeDeltaInSteps,
   encodeSnapshot,
-  FRESH_FOR_MS,
   type Head,
   type HistoryPage,
+  lostCursor,
   type Methods,
   PROTOCOL_VERSION,
   type Push,
@@ -73,6 +85,7 @@ export {
   type CacheLabel,
   cacheFileOf,
   discardedCache,
+  rankOfCache,
   readCacheLabel,
   readSnapshotFile,
   writeSnapshotFile,
@@ -87,7 +100,14 @@ export { hasLiveEntry, resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
 export { entriesNaming } from './read/where.ts';
 export { entryOrNothing, Replica } from './replica/replica.ts';
-export { bytesIn, loadSnapshot, SnapshotLoader, takeSnapshot } from './replica/snapshot.ts';
+export {
+  bytesIn,
+  copyReplica,
+  loadSnapshot,
+  type Snapshot,
+  SnapshotLoader,
+  takeSnapshot,
+} from './replica/snapshot.ts';
 export type { Query } from './trie/layout.ts';
 export { Memory } from './trie/memory.ts';
 export { type CurrentEntry, overtaken, unknownChangeSet } from './write/conflict.ts';

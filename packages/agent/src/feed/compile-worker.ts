@@ -1,5 +1,5 @@
 import {
-  type Domain,
+  domainsToJson,
   type ErrorData,
   errorToData,
   type Position,
@@ -18,7 +18,8 @@ export interface CompileTask {
 interface Compiled {
   id: string;
   position: Position;
-  domains: readonly Domain[];
+  /** As text, because an object with very many parents would be taken over in one piece. */
+  domainsJson: string;
   translations: Translations | undefined;
   /** The replica's memory, which is handed over without a copy. */
   sections: Int32Array<ArrayBuffer>[];
@@ -34,7 +35,13 @@ export default async function compile({ address, namespace }: CompileTask): Prom
     if (!stored) return undefined;
     const { domains, translations, memory } = stored.replica;
     const sections = memory.sections.map(({ words }) => words);
-    const result: Compiled = { id: stored.id, position: stored.position, domains, translations, sections };
+    const result: Compiled = {
+      id: stored.id,
+      position: stored.position,
+      domainsJson: domainsToJson(domains),
+      translations,
+      sections,
+    };
     return move({ [transferableSymbol]: sections.map(({ buffer }) => buffer), [valueSymbol]: result });
   } catch (error) {
     return { error: errorToData(error) };

@@ -1,5 +1,12 @@
 import { availableParallelism } from 'node:os';
-import { errorFromData, Memory, parseDomains, Replica } from '@keyfall/sdk/internal';
+import {
+  errorFromData,
+  Memory,
+  parseDomainsInSteps,
+  parseInSteps,
+  Replica,
+  runInSlices,
+} from '@keyfall/sdk/internal';
 import { Piscina } from 'piscina';
 import type { Database } from '../database/database.ts';
 import type { StoredNamespace } from '../store/namespace-reader.ts';
@@ -33,7 +40,11 @@ export class Compiler {
     );
     if (!result) return undefined;
     if ('error' in result) throw errorFromData(result.error);
-    const replica = new Replica(parseDomains(result.domains), new Memory(result.sections));
+    const definitions = await runInSlices(parseInSteps(Buffer.from(result.domainsJson)));
+    const replica = new Replica(
+      await runInSlices(parseDomainsInSteps(definitions)),
+      new Memory(result.sections),
+    );
     replica.translations = result.translations;
     return { id: result.id, position: result.position, replica };
   }

@@ -1,33 +1,31 @@
-import { backoffMs, type Delta, type KeyfallError, type Position, samePosition } from '@keyfall/sdk/internal';
+import {
+  backoffMs,
+  DatabaseClock,
+  type Delta,
+  type KeyfallError,
+  type Position,
+  samePosition,
+  steadyNow,
+} from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import type { Database } from '../database/database.ts';
 import { describeForLog } from '../database/errors.ts';
 import { checkNeededVersion } from '../database/migrate.ts';
-import { deltasByNamespace, type FeedPage, type NamespaceRow, readFeed } from '../store/feed.ts';
+import {
+  deltasByNamespace,
+  type FeedPage,
+  type FeedRevision,
+  type NamespaceRow,
+  readFeed,
+} from '../store/feed.ts';
 import { Signal } from '../system/signal.ts';
 import { type Namespace, originOf } from './namespace.ts';
 import { emptyStore, onStandby, otherStore, toFeedProblem } from './problems.ts';
 
 const POLL_MS = 1000;
 const NOWHERE: Position = { revision: -1, revisionId: 0 };
-/** A slower answer says too little about the database's clock, and a smaller difference is noise. */
-const CLOCK_PRECISION_MS = 100;
-/** Further back than this, a snapshot is quicker than the log. */
-const MAX_REPLAYED_REVISIONS = 100_000;
 /** Far more than can commit while one statement's answer is on its way. */
 const REMEMBERED_POSITIONS = 4096;
-
-/** Somebody who is behind the feed and wants to join it. */
-export interface Latecomer {
-  namespace: string;
-  origin: string;
-  from: Position;
-  apply(delta: Delta): void;
-  /** Awaited between pages. Resolves to false to give up. */
-  isReady?(): Promise<boolean>;
-  /** Called at the feed's exact position, before it moves again. Returns false to decline. */
-  join(): boolean;
-}
 
 /** Reads the change feed in commit order, and moves every following namespace along with it. */
 export class Follower {
@@ -38,15 +36,15 @@ export class Follower {
   readonly changed: Signal = new Signal();
   position: Position = NOWHERE;
   storeId: string | undefined;
-  /** When the read that last reached the primary's head was sent, or 0. */
+  /** When the read that last reached the primary's head was sent, on the steady clock, or 0. */
   confirmedAt = 0;
-  clockSkewMs = 0;
+  readonly clock: DatabaseClock = new DatabaseClock();
   canWrite = true;
   /** How often the log did not know the feed's position. */
   gapCount = 0;
   /** Why the feed cannot be read. */
   problem: KeyfallError | undefined;
-  private readonly database: Database;
+  readonly database: Database;
   private readonly log: Logger;
   /** Makes the schema ready. It runs before the first read, and until it has succeeded. */
   private prepare: (() => Promise<void>) | undefined;
@@ -67,7 +65,7 @@ export class Follower {
 
   /** The time by the database's clock. */
   now(): number {
-    return Date.now() + this.clockSkewMs;
+    return this.clock.now();
   }
 
   listen(): void {
@@ -122,21 +120,50 @@ export class Follower {
     return this.passed.get(revision) === revisionId;
   }
 
-  /** Replays the log for a latecomer. Resolves to false if the log cannot take it to the present. */
-  async catchUp(latecomer: Latecomer): Promise<boolean> {
-    const progress = { at: latecomer.from };
-    if (progress.at.revision >= this.position.revision && !samePosition(progress.at, this.position))
-      await this.sync();
-    for (;;) {
-      const outcome = await this.inTurn(() => this.replayPage(latecomer, progress));
-      if (outcome !== 'behind') return outcome === 'joined';
-      if ((await latecomer.isReady?.()) === false) return false;
+  /** A page of what one namespace has had since a position, up to the feed's own. Call it in a turn. */
+  async readAgain(namespace: string, after: Position): Promise<FeedRevision[]> {
+    const only = { namespace, until: this.position.revision };
+    return this.checkSource(await readFeed(this.database, after, only)).revisions;
+  }
+
+  /** The feed's position changes only inside a turn. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.turn.then(work);
+    this.turn = done.catch(() => {});
+    return done;
+  }
+
+  /** Whether the namespace that a copy is of still exists. */
+  hasOrigin({ name, origin }: { name: string; origin: string }): boolean {
+    const entry = this.catalog.get(name);
+    return entry !== undefined && originOf(this.storeId!, entry.id) === origin;
+  }
+
+  /** Makes a copy the one that is served. */
+  install(namespace: Namespace): void {
+    const previous = this.namespaces.get(namespace.name);
+    if (previous && previous !== namespace) this.remove(previous);
+    this.namespaces.set(namespace.name, namespace);
+  }
+
+  /** If it fails, half of the delta may be in, so nobody is served from that copy again. */
+  async applyTo(namespace: Namespace, delta: Delta): Promise<void> {
+    try {
+      await namespace.receive(delta);
+    } catch (error) {
+      this.log.error(
+        { namespace: namespace.name, error: describeForLog(error) },
+        'A delta could not be applied',
+      );
+      this.remove(namespace);
+      throw error;
     }
   }
 
   close(): void {
     this.isClosed = true;
     clearTimeout(this.pollTimer);
+    for (const namespace of this.namespaces.values()) namespace.close();
   }
 
   private async readToHead(): Promise<void> {
@@ -168,11 +195,12 @@ export class Follower {
 
   /** Resolves to whether it reached the head. */
   private async readPage(): Promise<boolean> {
-    const askedAt = Date.now();
+    const askedAt = steadyNow();
     const page = this.checkSource(await readFeed(this.database, this.position));
     this.storeId = page.storeId;
     this.canWrite = page.canWrite;
-    this.measureClock(askedAt, page.now);
+    this.clock.measure(page.now, askedAt, steadyNow());
+    this.findIncomplete();
 
     if (!page.isKnown) {
       if (this.position !== NOWHERE)
@@ -180,7 +208,7 @@ export class Follower {
           { from: this.position.revision, to: page.head.revision },
           'The log has a gap; reloading',
         );
-      for (const namespace of this.namespaces.values()) namespace.isFollowing = false;
+      for (const namespace of this.namespaces.values()) namespace.stop();
       this.passed.clear();
       this.gapCount++;
       this.moveTo(page.head);
@@ -188,7 +216,11 @@ export class Follower {
     if (page.catalog) this.adoptCatalog(page.catalog);
     for (const revision of page.revisions) {
       for (const name of revision.tooLargeFor ?? []) this.detach(name);
-      for (const [name, delta] of deltasByNamespace(revision)) this.applyTo(name, delta);
+      for (const [name, delta] of deltasByNamespace(revision)) {
+        const namespace = this.namespaces.get(name);
+        // A copy that fails is loaded again, and the others go on.
+        if (namespace?.isFollowing) await this.applyTo(namespace, delta).catch(() => {});
+      }
       this.moveTo(revision);
     }
 
@@ -222,73 +254,37 @@ export class Follower {
     return page;
   }
 
-  private measureClock(askedAt: number, databaseNow: number): void {
-    const answeredAt = Date.now();
-    const skewMs = Math.round(databaseNow - (askedAt + answeredAt) / 2);
-    // However slow the answer, the true difference is within half of its time.
-    const errorMs = Math.max(CLOCK_PRECISION_MS, answeredAt - askedAt);
-    if (Math.abs(skewMs - this.clockSkewMs) > errorMs) this.clockSkewMs = skewMs;
+  /** After the database's clock has stepped back, or a start from the cache has guessed it too far on. */
+  private findIncomplete(): void {
+    for (const namespace of this.namespaces.values()) {
+      if (namespace.phase === 'incomplete' || !this.clock.isShortOf(namespace.expiredThrough)) continue;
+      this.log.warn(
+        { namespace: namespace.name },
+        "Entries expired before their time by the database's clock; reloading",
+      );
+      namespace.phase = 'incomplete';
+      namespace.confirmedAt = 0;
+    }
   }
 
   private adoptCatalog(entries: NamespaceRow[]): void {
     const previous = this.catalog;
     this.catalog = new Map(entries.map((entry) => [entry.name, entry]));
     for (const [name, namespace] of this.namespaces) {
-      const entry = this.catalog.get(name);
-      const isSame = entry !== undefined && originOf(this.storeId!, entry.id) === namespace.origin;
-      if (!isSame || entry.domainsRevision !== previous.get(name)?.domainsRevision)
-        namespace.isFollowing = false;
-      if (!isSame) this.namespaces.delete(name);
-    }
-  }
-
-  private applyTo(name: string, delta: Delta): void {
-    const namespace = this.namespaces.get(name);
-    if (!namespace?.isFollowing) return;
-    try {
-      namespace.apply(delta);
-    } catch (error) {
-      // Half of the delta is in, so nobody may be served from this copy again.
-      this.log.error({ namespace: name, error: describeForLog(error) }, 'A delta could not be applied');
-      namespace.isFollowing = false;
-      this.namespaces.delete(name);
+      if (!this.hasOrigin(namespace)) this.remove(namespace);
+      else if (this.catalog.get(name)!.domainsRevision !== previous.get(name)?.domainsRevision)
+        namespace.stop();
     }
   }
 
   private detach(name: string): void {
     const namespace = this.namespaces.get(name);
-    if (namespace) namespace.isFollowing = false;
+    if (namespace?.isFollowing) namespace.phase = 'behind';
   }
 
-  private async replayPage(
-    latecomer: Latecomer,
-    progress: { at: Position },
-  ): Promise<'joined' | 'behind' | 'lost'> {
-    const entry = this.catalog.get(latecomer.namespace);
-    // A delta's patterns only mean the same to a reader that has the same domains.
-    const isCompatible =
-      entry &&
-      originOf(this.storeId!, entry.id) === latecomer.origin &&
-      entry.domainsRevision <= progress.at.revision;
-    const behind = this.position.revision - progress.at.revision;
-    if (!isCompatible || behind > MAX_REPLAYED_REVISIONS) return 'lost';
-    if (behind > 0) {
-      const only = { namespace: entry.name, until: this.position.revision };
-      const { revisions } = this.checkSource(await readFeed(this.database, progress.at, only));
-      if (revisions.length === 0 || revisions.some(({ tooLargeFor }) => tooLargeFor)) return 'lost';
-      for (const revision of revisions) {
-        for (const delta of deltasByNamespace(revision).values()) latecomer.apply(delta);
-        progress.at = revision;
-      }
-      if (progress.at.revision < this.position.revision) return 'behind';
-    }
-    return samePosition(progress.at, this.position) && latecomer.join() ? 'joined' : 'lost';
-  }
-
-  /** The feed's position changes only inside a turn. */
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => {});
-    return done;
+  private remove(namespace: Namespace): void {
+    namespace.stop();
+    namespace.close();
+    if (this.namespaces.get(namespace.name) === namespace) this.namespaces.delete(namespace.name);
   }
 }

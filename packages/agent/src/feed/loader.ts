@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs, type KeyfallError, toKeyfallError } from '@keyfall/sdk/internal';
+import { backoffMs, type KeyfallError, type Position, toKeyfallError } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import { describeForLog } from '../database/errors.ts';
+import { catchUp } from './catch-up.ts';
 import type { Compiler } from './compiler.ts';
 import type { Follower } from './follower.ts';
+import { readLargeRevision } from './large-revision.ts';
 import { Namespace, originOf } from './namespace.ts';
 import { notLoaded, unknownNamespace } from './problems.ts';
 
 const MAX_RETRY_MS = 30_000;
 
-/** Loads every namespace that is not following the feed. The others go on following meanwhile. */
+/** Loads every namespace that is not following the feed, or lets it catch up. The others go on following meanwhile. */
 export class Loader {
   private readonly follower: Follower;
   private readonly compiler: Compiler;
@@ -44,9 +46,7 @@ export class Loader {
     const { namespaces, catalog } = this.follower;
     const namespace = namespaces.get(name);
     if (namespace) return namespace;
-    throw (
-      this.problemOf(name) ?? (catalog.has(name) ? notLoaded(name) : unknownNamespace(name, catalog.keys()))
-    );
+    throw this.problemOf(name) ?? (catalog.has(name) ? notLoaded(name) : unknownNamespace(name));
   }
 
   /** The namespace as of a head from after this call. */
@@ -74,7 +74,9 @@ export class Loader {
     this.loading.set(name, undefined);
     for (let failures = 0; this.needsLoading(name) && !signal.aborted; ) {
       try {
+        const namespace = this.follower.namespaces.get(name);
         if (this.follower.problem) await this.follower.changed.next();
+        else if (namespace?.phase === 'behind') await this.rejoin(namespace);
         else await this.load(name);
       } catch (error) {
         if (signal.aborted) return;
@@ -94,6 +96,7 @@ export class Loader {
   private async load(name: string): Promise<void> {
     const { follower } = this;
     const start = performance.now();
+    const { confirmedAt } = follower;
     const stored = await this.compiler.compile(name);
     if (!stored) return follower.sync();
     const namespace = new Namespace(
@@ -102,29 +105,54 @@ export class Loader {
       stored.position,
       stored.replica,
     );
-    const hasJoined = await follower.catchUp({
-      namespace: name,
-      origin: namespace.origin,
-      from: stored.position,
-      apply: (delta) => namespace.apply(delta),
-      join: () => {
-        namespace.position = follower.position;
-        namespace.confirmedAt = follower.confirmedAt;
-        namespace.isFollowing = true;
-        follower.namespaces.set(name, namespace);
-        return true;
-      },
-    });
-    if (!hasJoined) return follower.sync();
+    namespace.confirmedAt = confirmedAt;
+    namespace.phase = 'behind';
+    if (!(await this.rejoin(namespace))) return follower.sync();
     const { entryCount: entries } = stored.replica;
     this.log.info(
       {
         namespace: name,
         entries,
-        revision: namespace.position.revision,
+        revision: follower.position.revision,
         ms: Math.round(performance.now() - start),
       },
       'Loaded',
     );
+  }
+
+  /** Takes a copy through the log until it follows the feed. Resolves to false if it has to be loaded afresh. */
+  private async rejoin(start: Namespace): Promise<boolean> {
+    const { follower } = this;
+    let namespace = start;
+    const isWanted = (): boolean => namespace.phase === 'behind' && !this.closing.signal.aborted;
+    const applyLarge = async (position: Position): Promise<boolean> => {
+      const { gapCount } = follower;
+      const read = await readLargeRevision(follower.database, namespace, position);
+      if (!read || !isWanted() || follower.gapCount !== gapCount) return false;
+      if (read instanceof Namespace) namespace = Object.assign(read, { phase: namespace.phase });
+      else await follower.applyTo(namespace, { ...position, changes: read });
+      if (!isWanted() || !follower.hasOrigin(namespace)) return false;
+      // More large revisions may be waiting, and its readers advance with each.
+      follower.install(namespace);
+      follower.changed.fire();
+      return true;
+    };
+    const hasJoined = await catchUp(follower, {
+      namespace: start.name,
+      origin: start.origin,
+      from: start.position,
+      apply: (delta) => follower.applyTo(namespace, delta),
+      applyLarge,
+      join: () => {
+        if (!isWanted()) return false;
+        namespace.position = follower.position;
+        namespace.confirmedAt = follower.confirmedAt;
+        namespace.phase = 'following';
+        follower.install(namespace);
+        return true;
+      },
+    });
+    if (!hasJoined) namespace.stop();
+    return hasJoined;
   }
 }

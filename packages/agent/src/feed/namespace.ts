@@ -1,106 +1,170 @@
 import {
   type Change,
   type Cursor,
+  copyReplica,
+  costOf,
   type Delta,
-  encodeMessage,
-  encodeSnapshot,
+  encodeDeltaInSteps,
+  LiveReplica,
+  nextDue,
   type Position,
   type Replica,
-  takeSnapshot,
+  runAtOnce,
+  type Snapshot,
+  type Steps,
 } from '@keyfall/sdk/internal';
 
-/** Clients that connect together share one copy of the snapshot. */
+/** Clients that connect together share one copy of the snapshot, as long as nothing changes. */
 const SHARE_SNAPSHOT_MS = 2000;
+/** A delta that costs less is encoded and applied in one go. */
+const MAX_COST_AT_ONCE = 500;
+/** One that costs more is applied to a clone, in slices (`stalls` benchmarks). */
+const MAX_COST_IN_PLACE = 5000;
 
 export type DeltaReader = (delta: Delta) => void;
 
-const frames = new WeakMap<Delta, Buffer>();
+const frames = new WeakMap<Delta, Uint8Array[]>();
 
-/** All readers of a delta share one frame. */
-export function encodeDelta(delta: Delta): Buffer {
-  if (!frames.has(delta)) frames.set(delta, encodeMessage({ type: 'delta', ...delta }));
-  return frames.get(delta)!;
+/** All readers of a delta share the parts of one frame. */
+export function encodeDelta(delta: Delta): Uint8Array[] {
+  return frames.get(delta) ?? runAtOnce(prepareDelta(delta));
+}
+
+/** Makes `encodeDelta` quick. */
+export function* prepareDelta(delta: Delta): Steps<Uint8Array[]> {
+  const parts = yield* encodeDeltaInSteps(delta);
+  frames.set(delta, parts);
+  return parts;
 }
 
 let lastState = 0;
 
-/** The agent's copy of one namespace. A reload makes a new one. */
-export class Namespace {
+/** The agent's copy of one namespace. A reload makes a new one, as does a revision too large for a delta. */
+export class Namespace extends LiveReplica {
   readonly name: string;
   /** The store's id and the namespace's. */
   readonly origin: string;
-  readonly replica: Replica;
   readonly readers: Set<DeltaReader> = new Set();
   /** Told of each entry that expiry drops, which no delta reports until its row is deleted. */
   readonly expiryReaders: Set<(deletion: Change) => void> = new Set();
   position: Position;
-  /** Whether it moves with the feed. If not, it stands still until a reload replaces it. */
-  isFollowing = false;
-  /** When the primary last confirmed that this was current, or 0. */
+  /**
+   * - `following`: it moves with the feed.
+   * - `behind`: it reads the log by itself, so that a large revision holds up no other namespace.
+   * - `stopped`: it stands still until a reload replaces it.
+   * - `incomplete`: likewise, and it has dropped entries that are alive by the database's clock.
+   */
+  phase: 'following' | 'behind' | 'stopped' | 'incomplete' = 'stopped';
+  /** When the primary last confirmed that this was current, on the steady clock, or 0. */
   confirmedAt = 0;
-  /** Counts the deltas applied. */
+  /** Counts the deltas applied and the replicas swapped in. */
   changeCount = 0;
-  /** Differs for every namespace, and whenever an answer may have changed. */
+  /** Differs for every namespace, and whenever an answer or an id may have changed. */
   state: number = ++lastState;
   /** When an entry last expired whose row may still need deleting, or 0. */
   expiredAt = 0;
-  /** The latest expiry time of any entry that this copy has dropped by its own clock, or 0. */
-  expiredThrough = 0;
-  private shared: { revision: number; snapshot: Uint8Array[]; deltas: Buffer[] } | undefined;
+  /** The time that `withoutExpired` was last given. */
+  private expiresBy = 0;
+  private nextExpiryRound: NodeJS.Immediate | undefined;
+  private shared: Snapshot | undefined;
 
   constructor(name: string, origin: string, position: Position, replica: Replica) {
+    super(replica);
     this.name = name;
     this.origin = origin;
     this.position = position;
-    this.replica = replica;
+  }
+
+  get isFollowing(): boolean {
+    return this.phase === 'following';
   }
 
   get cursor(): Cursor {
     return { origin: this.origin, revision: this.position.revision, revisionId: this.position.revisionId };
   }
 
-  apply(delta: Delta): void {
-    for (const change of delta.changes) this.replica.apply(change, delta);
-    this.position = { revision: delta.revision, revisionId: delta.revisionId };
-    this.changeCount++;
-    this.state = ++lastState;
-    this.shared?.deltas.push(encodeDelta(delta));
-    for (const read of this.readers) read(delta);
+  /** Leaves it to be replaced by a reload. */
+  stop(): void {
+    if (this.phase !== 'incomplete') this.phase = 'stopped';
   }
 
-  /** Drops what has expired. The rows may outlast it, during an outage for long. */
+  /** Applies a delta at once if that is quick. Otherwise readers see the old data until the promise resolves. */
+  receive(delta: Delta): Promise<void> | undefined {
+    const cost = delta.changes.reduce((sum, { json }) => sum + costOf(json?.length), 0);
+    if (this.busy || cost > MAX_COST_AT_ONCE || !this.replica.hasRoomFor(delta.changes))
+      return this.whileStill(() => this.applyInSteps(delta, cost));
+    this.applyInPlace(delta);
+    return undefined;
+  }
+
+  /** Drops what has expired, and if that is much, the rest in later turns. The rows may outlast it for long. */
   withoutExpired(now: number): this {
-    const { replica } = this;
-    for (
-      let entry = replica.nextToExpire();
-      entry !== 0 && replica.records.expiryOf(entry) <= now;
-      entry = replica.nextToExpire()
-    ) {
-      this.expiredThrough = Math.max(this.expiredThrough, replica.records.expiryOf(entry));
-      const address = replica.addressOf(entry);
-      replica.apply(address, this.position);
-      this.state = ++lastState;
-      for (const read of this.expiryReaders) read(address);
-      this.expiredAt = now;
-    }
+    this.expiresBy = now;
+    if (!this.mayExpire || this.nextExpiryRound || nextDue(this.replica, now) === 0) return this;
+    const deletions = this.dropExpired(now, MAX_COST_IN_PLACE, () => costOf());
+    this.expiredAt = now;
+    this.noteChange();
+    for (const read of this.expiryReaders) for (const deletion of deletions) read(deletion);
+    if (nextDue(this.replica, now) === 0) return this;
+    this.nextExpiryRound = setImmediate(() => {
+      this.nextExpiryRound = undefined;
+      this.resumeExpiry();
+    });
     return this;
   }
 
-  /** The frames that bring a reader to the present, by way of no revision older than it has seen. */
-  framesFromScratch(seenRevision: number): { snapshot: readonly Uint8Array[]; deltas: readonly Buffer[] } {
-    const { revision } = this.position;
-    if (!this.shared || this.shared.revision < Math.min(seenRevision, revision)) {
-      const shared = {
-        revision,
-        snapshot: encodeSnapshot(this.cursor, takeSnapshot(this.replica)),
-        deltas: [],
-      };
-      this.shared = shared;
+  /** Copies the data in slices. `use` runs before anything changes, so a reader that it adds misses no delta. */
+  withSnapshot<Result>(use: (snapshot: Snapshot) => Result): Promise<Result> {
+    return this.whileStill(() => this.share(use));
+  }
+
+  protected override swap(replica: Replica): void {
+    this.replica = replica;
+    this.changeCount++;
+    this.noteChange();
+  }
+
+  protected override resumeExpiry(): void {
+    this.withoutExpired(this.expiresBy);
+  }
+
+  private *share<Result>(use: (snapshot: Snapshot) => Result): Steps<Result> {
+    if (!this.shared) {
+      this.shared = yield* copyReplica(this.replica);
+      const { state } = this;
       setTimeout(() => {
-        if (this.shared === shared) this.shared = undefined;
+        if (this.state === state) this.shared = undefined;
       }, SHARE_SNAPSHOT_MS).unref();
     }
-    return this.shared;
+    return use(this.shared);
+  }
+
+  private *applyInSteps(delta: Delta, cost: number): Steps<void> {
+    if (this.readers.size > 0) yield* prepareDelta(delta);
+    if (cost <= MAX_COST_IN_PLACE && this.replica.hasRoomFor(delta.changes)) return this.applyInPlace(delta);
+    const clone = yield* this.replica.clone();
+    yield* clone.applyInSteps(delta.changes, delta);
+    this.swap(clone);
+    this.announce(delta);
+  }
+
+  private applyInPlace(delta: Delta): void {
+    for (const change of delta.changes) this.replica.apply(change, delta);
+    this.changeCount++;
+    this.noteChange();
+    this.announce(delta);
+  }
+
+  private announce(delta: Delta): void {
+    this.position = { revision: delta.revision, revisionId: delta.revisionId };
+    this.record(delta);
+    for (const read of this.readers) read(delta);
+  }
+
+  /** An older snapshot is never handed out again, since it may hold a value that has been deleted. */
+  private noteChange(): void {
+    this.state = ++lastState;
+    this.shared = undefined;
   }
 }
 

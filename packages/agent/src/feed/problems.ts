@@ -18,7 +18,7 @@ export function emptyStore(): KeyfallError {
   );
 }
 
-const STANDBY = 'The database is a standby. The agent is waiting for a primary.';
+const STANDBY = 'The database is a standby or a logical subscriber. The agent is waiting for a primary.';
 
 export function onStandby(): KeyfallError {
   return new KeyfallError('DATABASE_UNAVAILABLE', STANDBY);
@@ -42,13 +42,11 @@ export function notLoaded(namespace: string): KeyfallError {
   );
 }
 
-export function unknownNamespace(namespace: string, known: Iterable<string>): KeyfallError {
-  const names = [...known].sort();
-  const others =
-    names.length > 0 ? ` There are: ${names.slice(0, 20).join(', ')}${names.length > 20 ? ', …' : '.'}` : '';
+/** It names no other namespace, since a token may be limited to this one. */
+export function unknownNamespace(namespace: string): KeyfallError {
   return new KeyfallError(
     'UNKNOWN_NAMESPACE',
-    `There is no namespace ${quote(namespace)}. Create it with "keyfall namespace create ${namespace}", or with create: true.${others}`,
+    `There is no namespace ${quote(namespace)}. Create it with "keyfall namespace create ${namespace}", or with create: true.`,
   );
 }
 

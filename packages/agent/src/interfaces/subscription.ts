@@ -2,13 +2,19 @@ import {
   type Cursor,
   type Delta,
   errorToData,
+  fromHostTime,
   type Head,
   type KeyfallError,
+  lostCursor,
+  type Snapshot,
   samePosition,
+  toHostTime,
   toKeyfallError,
 } from '@keyfall/sdk/internal';
+import { catchUp } from '../feed/catch-up.ts';
 import type { DeltaReader, Namespace } from '../feed/namespace.ts';
 import { namespaceReplaced } from '../feed/problems.ts';
+import { clockHead } from '../operations/health.ts';
 import type { Services } from '../operations/services.ts';
 import { Signal } from '../system/signal.ts';
 
@@ -24,8 +30,11 @@ export interface Reader {
 
 /** How one kind of client is told. */
 export interface Sink {
-  /** Replaces whatever the client has, by way of no revision older than it has seen. */
-  snapshot(namespace: Namespace, seenRevision: number): void;
+  /** Replaces whatever the client has. `data` is given if the sink `takesData`. */
+  snapshot(namespace: Namespace, data?: Snapshot): void;
+  readonly takesData?: boolean;
+  /** Does in slices what `delta` would do at once, for a delta that is replayed from the log. */
+  prepare?(delta: Delta): Promise<unknown>;
   delta(delta: Delta): void;
   head(head: Head): void;
   /** Resolves to whether the client is still there, once it has taken what was sent. */
@@ -45,6 +54,7 @@ export class Subscription {
   private source: Namespace | undefined;
   /** Where the client stands while it has no source. */
   private cursor: Cursor | undefined;
+  /** On the steady clock, or 0. */
   private confirmedAt: number;
   private mayAdopt: boolean;
   private announced: { revision: number | undefined; problem: string | undefined } = {
@@ -61,7 +71,7 @@ export class Subscription {
     this.sink = sink;
     this.onFailure = onFailure;
     this.cursor = reader.from;
-    this.confirmedAt = reader.confirmedAt ?? 0;
+    this.confirmedAt = reader.confirmedAt ? fromHostTime(reader.confirmedAt) : 0;
     this.mayAdopt = reader.adopt === true;
     this.read = (delta) => sink.delta(delta);
     this.stopListening = services.follower.changed.listen(() => this.review());
@@ -100,10 +110,9 @@ export class Subscription {
   sendHead(): void {
     const { source, problem } = this;
     const head: Head = {
-      type: 'head',
+      ...clockHead(this.services),
       position: source?.position,
-      confirmedAt: source?.confirmedAt || undefined,
-      clockSkewMs: this.services.follower.clockSkewMs,
+      confirmedAt: source?.confirmedAt ? toHostTime(source.confirmedAt) : undefined,
       problem: problem && errorToData(problem),
     };
     this.announced = { revision: source?.position.revision, problem: problem?.message };
@@ -129,7 +138,8 @@ export class Subscription {
     const { source } = this;
     if (source && source !== this.services.follower.namespaces.get(this.name)) {
       source.readers.delete(this.read);
-      this.cursor = source.cursor;
+      // The client may lack the same entries as its source, and no delta would bring them back.
+      this.cursor = source.phase === 'incomplete' ? lostCursor(source.cursor) : source.cursor;
       this.confirmedAt = source.confirmedAt;
       this.source = undefined;
     }
@@ -146,7 +156,11 @@ export class Subscription {
       this.onFailure(toKeyfallError(error));
     }
     this.isJoining = false;
-    if (this.source) this.sendHead();
+    if (this.source) {
+      this.sendHead();
+      // The source may have been replaced while its snapshot was taken.
+      this.review();
+    }
     this.progressed.fire();
   }
 
@@ -161,6 +175,9 @@ export class Subscription {
         return this.attach(namespace);
       if (this.problem)
         return this.isNewer(namespace) && !this.waitsForLog ? this.sendSnapshot(namespace) : undefined;
+      // Large revisions may keep it behind for long, and a client that is further back still gains by it.
+      if (namespace.phase === 'behind' && cursor && cursor.revision < namespace.position.revision)
+        return this.sendSnapshot(namespace);
       if (loader.needsLoading(this.name)) return;
       if (!cursor) return this.sendSnapshot(namespace);
       try {
@@ -204,11 +221,12 @@ export class Subscription {
   }
 
   private replay(namespace: Namespace, from: Cursor): Promise<boolean> {
-    return this.services.follower.catchUp({
+    return catchUp(this.services.follower, {
       namespace: this.name,
       origin: from.origin,
       from,
-      apply: (delta) => {
+      apply: async (delta) => {
+        await this.sink.prepare?.(delta);
         this.cursor = { origin: from.origin, revision: delta.revision, revisionId: delta.revisionId };
         this.sink.delta(delta);
       },
@@ -220,9 +238,13 @@ export class Subscription {
     });
   }
 
-  private sendSnapshot(namespace: Namespace): void {
-    this.sink.snapshot(namespace, this.cursor?.revision ?? 0);
-    this.attach(namespace);
+  private async sendSnapshot(namespace: Namespace): Promise<void> {
+    const send = (data?: Snapshot): void => {
+      if (!this.isClosed) this.sink.snapshot(namespace, data);
+      this.attach(namespace);
+    };
+    if (this.sink.takesData) await namespace.withSnapshot(send);
+    else send();
   }
 
   private attach(namespace: Namespace): void {

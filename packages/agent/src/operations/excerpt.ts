@@ -1,4 +1,5 @@
-import { encodeSnapshot, type Glob, type Replica, takeSnapshot } from '@keyfall/sdk/internal';
+import { copyReplica, encodeSnapshot, type Glob, type Replica, type Steps } from '@keyfall/sdk/internal';
+import type { Namespace } from '../feed/namespace.ts';
 import { isLive, settled } from './reads.ts';
 import type { Services } from './services.ts';
 
@@ -35,13 +36,16 @@ export async function takeExcerpt(
   const problem = loader.problemOf(name);
   if (problem && mustBeCurrent) throw problem;
   const namespace = loader.require(name).withoutExpired(follower.now());
-  const { replica } = namespace;
-  const entries = entriesIn(replica, scope);
   return {
-    frames: encodeSnapshot(namespace.cursor, takeSnapshot(entries ? replica.copyOf(entries) : replica)),
+    frames: await namespace.whileStill(() => framesOf(namespace, scope)),
     isLive: isLive(services, namespace),
     reason: problem?.message,
   };
+}
+
+function* framesOf({ replica, cursor }: Namespace, scope: Scope): Steps<Uint8Array[]> {
+  const entries = entriesIn(replica, scope);
+  return encodeSnapshot(cursor, yield* copyReplica(entries ? yield* replica.copyInSteps(entries) : replica));
 }
 
 /** Nothing if they are too many. */

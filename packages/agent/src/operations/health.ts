@@ -1,4 +1,11 @@
-import { type ErrorData, errorToData, FRESH_FOR_MS } from '@keyfall/sdk/internal';
+import {
+  type ErrorData,
+  errorToData,
+  type Head,
+  isFresh,
+  steadyNow,
+  toHostTime,
+} from '@keyfall/sdk/internal';
 import { notLoaded } from '../feed/problems.ts';
 import type { Services } from './services.ts';
 
@@ -23,9 +30,10 @@ export function health({ database, follower, loader }: Services): AgentHealth {
     (oldest, each) => Math.min(oldest, each.confirmedAt),
     follower.confirmedAt || Number.POSITIVE_INFINITY,
   );
-  const lagMs = Number.isFinite(confirmedAt) ? Math.max(0, Date.now() - confirmedAt) : undefined;
+  const lagMs =
+    confirmedAt > 0 && Number.isFinite(confirmedAt) ? Math.round(steadyNow() - confirmedAt) : undefined;
   const unloaded = [...follower.catalog.keys()].filter((name) => loader.needsLoading(name));
-  const isLate = follower.confirmedAt === 0 || lagMs === undefined || lagMs >= FRESH_FOR_MS;
+  const isLate = follower.confirmedAt === 0 || !isFresh(confirmedAt);
   const problem =
     follower.problem ??
     unloaded.map((name) => loader.problemOf(name)).find(Boolean) ??
@@ -48,4 +56,11 @@ export function health({ database, follower, loader }: Services): AgentHealth {
       entries: replica.entryCount,
     })),
   };
+}
+
+/** A head that tells only the time. */
+export function clockHead({ follower: { clock } }: Services): Head {
+  const steadyMs = steadyNow();
+  const isClockGuessed = clock.source !== 'measurement' || undefined;
+  return { type: 'head', clockSkewMs: clock.skewMs, isClockGuessed, sentAt: toHostTime(steadyMs), steadyMs };
 }

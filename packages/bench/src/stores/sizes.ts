@@ -1,5 +1,5 @@
 export const SMALL_ENTRIES = 1_000;
-/** A transaction of this many changes is too large for a delta, so services take a snapshot. */
+/** How many entries differ between a service's data and the snapshot that replaces it. */
 export const RESYNC_CHANGES = 20_000;
 export const LEAST_LARGE_ENTRIES = RESYNC_CHANGES;
 

@@ -2,6 +2,7 @@ import { startCluster } from '../../../../test/support/postgres.ts';
 import { readByGet } from '../contenders/keyfall.ts';
 import { distinctQueries } from '../endurance/distinct-queries.ts';
 import { LongRun } from '../endurance/long-run.ts';
+import { replicaSizes } from '../endurance/replica-size.ts';
 import { bytesHeld } from '../harness/heap.ts';
 import type { Contender, Suite } from '../harness/suite.ts';
 import { needsPostgres } from '../stores/fixture.ts';
@@ -13,9 +14,9 @@ const FIRST_UPDATES = 100_000;
 /** About a byte for each update. */
 const LEVEL = { below: 1 };
 
-/** An empty database for each long run. */
+/** An empty database for each long run, and `url` for cases that make their own beside it. */
 type Databases = Record<(typeof RUNS)[number], string>;
-const RUNS = ['agent', 'service', 'start', 'end'] as const;
+const RUNS = ['agent', 'service', 'start', 'end', 'url'] as const;
 
 function growthOf(side: keyof Databases, held: (run: LongRun) => Promise<number>): Contender<Databases> {
   return async (seed, databases) => {
@@ -63,6 +64,7 @@ export const endurance: Suite<Databases> = {
       contenders: { 'after 1M updates': getAt('end', UPDATES), 'at the start': getAt('start', 0) },
       targets: { 'after 1M updates': { beside: ['at the start'], timesAsLong: 1.2 } },
     },
+    ...replicaSizes,
     distinctQueries,
   ],
 };

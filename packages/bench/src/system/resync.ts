@@ -1,6 +1,5 @@
 import { equal } from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import type { KeyValueResolver } from '@keyfall/sdk';
 import { collectGarbage } from '../harness/heap.ts';
 import { longestStallMs } from '../harness/stall.ts';
 import type { Case, Contender } from '../harness/suite.ts';
@@ -9,10 +8,10 @@ import { keyCountOf, type Stores } from '../stores/standard.ts';
 import { withService, withSql } from '../stores/store.ts';
 import { keyAt } from '../workload/standard.ts';
 
-const CHANGED_KEYS = keyCountOf({ entries: RESYNC_CHANGES });
+/** In a writing transaction, this leaves every reader without its place in the log, so that it needs a snapshot. */
+export const FORGET_HISTORY = 'DELETE FROM keyfall.revisions WHERE revision < keyfall.current_revision()';
 
-/** Nothing public tells a snapshot from a delta, and timing a delta here would mislead. */
-const replicaOf = (keyfall: KeyValueResolver) => new WeakRef(Reflect.get(keyfall, 'data').replica);
+const CHANGED_KEYS = keyCountOf({ entries: RESYNC_CHANGES });
 
 function resyncing({ hook }: { hook: boolean }): Contender<Stores> {
   return (_seed, { large }) => ({
@@ -22,21 +21,24 @@ function resyncing({ hook }: { hook: boolean }): Contender<Stores> {
         withSql(large.url, async (sql) => {
           const keys = Array.from({ length: CHANGED_KEYS }, (_, number) => keyAt(number));
           const value = randomUUID();
-          const before = replicaOf(keyfall);
+          // Only a snapshot brings new objects for the domains, and timing a delta here would mislead.
+          const before = keyfall.domainDefinitions;
           let heard = 0;
           if (hook) keyfall.registerHook({ path: '*', onUpdate: ({ length }) => (heard += length) });
           collectGarbage();
 
           const stallMs = await longestStallMs(async () => {
+            await sql.query('BEGIN');
             await sql.query('UPDATE keyfall.entries SET value = $1 WHERE key = ANY ($2)', [
               JSON.stringify(value),
               keys,
             ]);
+            await sql.query(`${FORGET_HISTORY}; COMMIT`);
             await keyfall.sync();
           });
           for (const key of keys) equal(keyfall.get(key), value);
           equal(heard, hook ? RESYNC_CHANGES : 0);
-          equal(replicaOf(keyfall).deref() === before.deref(), false, 'The change came as a delta.');
+          equal(keyfall.domainDefinitions === before, false, 'The change came as a delta.');
           return [stallMs];
         }),
       ),

@@ -3,7 +3,7 @@ import type { DatabaseClock } from '../model/clock.ts';
 import { sameDomains } from '../model/domains.ts';
 import { type Change, type Delta, type Entry, identityOf, type Position } from '../model/entries.ts';
 import type { Glob } from '../model/glob.ts';
-import type { Steps } from '../model/steps.ts';
+import { runAtOnce, type Steps } from '../model/steps.ts';
 import { Lookup } from '../read/lookup.ts';
 import { entryOrNothing, type Replica } from '../replica/replica.ts';
 import { NO_ENTRY } from '../trie/layout.ts';
@@ -17,6 +17,7 @@ const MAX_TIMER_MS = 60_000;
 const MAX_COST_AT_ONCE = 1000;
 /** A change that a hook watches is also looked up and decoded, before and after. */
 const WATCHED_COST_FACTOR = 3;
+const MAX_SLICED_ROUNDS = 3;
 const REMEMBERED_CHANGES = 256;
 
 /** A service's replica over time: it takes deltas and snapshots, expires entries, and tells the hooks. */
@@ -174,14 +175,17 @@ export class LiveData extends LiveReplica {
   private *compareForHooks(difference: Difference, done: readonly Glob[]): Steps<(revision: number) => void> {
     const { hooks } = this;
     const compared = new Set(done);
-    for (let globs = done; globs !== hooks.globs; ) {
-      globs = hooks.globs;
+    for (let rounds = 0; ; ) {
+      const { globs, registeredCount } = hooks;
       for (const glob of globs) {
         if (!compared.has(glob)) yield* difference.compareUnder(glob);
         compared.add(glob);
       }
+      const tellHooks = yield* hooks.prepare(difference.transitions);
+      if (hooks.registeredCount === registeredCount) return tellHooks;
+      // A program that keeps registering hooks must not hold the data back, so the last round is taken at once.
+      if (++rounds === MAX_SLICED_ROUNDS) return runAtOnce(this.compareForHooks(difference, [...compared]));
     }
-    return (revision) => hooks.fire(difference.transitions, revision);
   }
 
   private change(delta: Delta): void {

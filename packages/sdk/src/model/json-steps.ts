@@ -1,3 +1,4 @@
+import { rememberNames } from './members.ts';
 import type { Steps } from './steps.ts';
 
 /** `JSON.parse` takes well under a millisecond over this much. */
@@ -49,34 +50,38 @@ class PieceParser {
     if (depth > MAX_LARGE_DEPTH) throw new SyntaxError('The JSON is nested too deeply');
     const close = open === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     const container = open === OPEN_LIST ? [] : {};
+    const names: string[] = [];
     this.at++;
     if (this.peek() !== close) {
       for (; ; this.at++) {
-        yield* this.members(container, depth);
+        yield* this.members(container, names, depth);
         yield;
         if (this.peek() !== COMMA) break;
       }
     }
     if (this.bytes[this.at++] !== close) throw malformed();
+    if (open === OPEN_OBJECT) rememberNames(container, names);
     return container;
   }
 
   /** Adds as many members as fit in a piece, or else the one that is larger. */
-  private *members(container: object, depth: number): Steps<void> {
+  private *members(container: object, names: string[], depth: number): Steps<void> {
     this.peek();
     const end = this.endOfRun();
     if (end === this.at) throw malformed();
     if (end > 0) {
       const run = this.take(end);
       if (Array.isArray(container)) for (const member of JSON.parse(`[${run}]`)) container.push(member);
-      else for (const [name, member] of Object.entries(JSON.parse(`{${run}}`))) put(container, name, member);
+      else
+        for (const [name, member] of Object.entries(JSON.parse(`{${run}}`)))
+          put(container, names, name, member);
     } else if (Array.isArray(container)) {
       container.push(yield* this.value(depth + 1));
     } else {
       const name = this.scalar();
       if (typeof name !== 'string' || this.peek() !== COLON) throw malformed();
       this.at++;
-      put(container, name, yield* this.value(depth + 1));
+      put(container, names, name, yield* this.value(depth + 1));
     }
   }
 
@@ -118,6 +123,7 @@ class PieceParser {
 }
 
 /** Assigning to `__proto__` would set the prototype, where `JSON.parse` makes a member. */
-function put(owner: object, name: string, value: unknown): void {
+function put(owner: object, names: string[], name: string, value: unknown): void {
+  if (!Object.hasOwn(owner, name)) names.push(name);
   Object.defineProperty(owner, name, { value, enumerable: true, writable: true, configurable: true });
 }

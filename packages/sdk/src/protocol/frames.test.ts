@@ -83,6 +83,21 @@ test.for([
   expect(error.message).not.toContain('secret');
 });
 
+test('a large message is parsed in slices wherever its characters are cut, and checked like a small one', async () => {
+  const large = { list: Array.from({ length: 30_000 }, (_, n) => `é€🙂 ${n}`) };
+  const read = (stream) => {
+    const reader = new FrameReader();
+    for (const piece of cutInto(stream, [1, 4099, 2])) reader.push(piece);
+    return reader.nextInSlices();
+  };
+  await expect(read(encodeMessage(large))).resolves.toEqual(large);
+  for (const [at, byte, reason] of [
+    [-99, 0xff, /UTF-8/],
+    [-1, 0x20, /not a JSON object/],
+  ])
+    await expect(read(Buffer.from(encodeMessage(large).with(at, byte)))).rejects.toThrow(reason);
+});
+
 test('a length that is only announced takes no memory', () => {
   const before = process.memoryUsage().arrayBuffers;
   const reader = new FrameReader();

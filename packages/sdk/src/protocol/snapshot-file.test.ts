@@ -73,6 +73,11 @@ test.for([
   expect((await readSnapshotFile(file)).label.revision).toBe(kept);
 });
 
+test("a step of the host's clock does not let older data replace newer", async () => {
+  await save({ revision: 50, confirmedAt: 2000, clockSkewMs: 0 });
+  expect(await save({ confirmedAt: 1000 + 3_600_000, clockSkewMs: -3_600_000 })).toBe(false);
+});
+
 test('a save removes what a killed writer left, but not the work of a running one', async () => {
   await save();
   for (const name of ['killed', 'running']) writeFileSync(`${file}.${name}.tmp`, 'half');

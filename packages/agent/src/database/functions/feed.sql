@@ -1,5 +1,5 @@
 -- What follows a position, from one snapshot and in one round trip: the head, the namespaces if any
--- changed, and a page of revisions. A revision too large to travel as a delta comes without its changes.
+-- changed, and a page of revisions. A revision too large for a page comes without its changes; see read_changes.
 -- schemaVersion is the oldest schema that an agent must know in order to work with this one.
 -- After one large revision Postgres would plan anew at every call, which costs more than the read.
 CREATE OR REPLACE FUNCTION keyfall.read_feed(after bigint, after_id bigint, until bigint, only_namespace text)
@@ -50,8 +50,47 @@ BEGIN
   RETURN json_build_object(
     'storeId', head.store_id, 'schemaVersion', head.schema_version,
     'head', json_build_object('revision', head.revision, 'revisionId', head.revision_id),
-    'now', keyfall.to_ms(clock_timestamp()), 'isStandby', pg_is_in_recovery(),
+    'now', keyfall.to_ms(clock_timestamp()), 'isStandby', keyfall.is_standby(),
     'canWrite', has_table_privilege('keyfall.head', 'UPDATE') AND current_setting('transaction_read_only') = 'off',
     'isKnown', head.is_known, 'catalog', catalog, 'revisions', page
   );
+END $$;
+
+-- A page of one namespace's changes in a large revision, as { changes, next }. Pass next as after_sequence until it is null.
+-- NULL if the log does not have them: the revision was pruned, is of another history, or is a restore, which logs none.
+CREATE OR REPLACE FUNCTION keyfall.read_changes(wanted bigint, wanted_id bigint, only_namespace text, after_sequence bigint)
+RETURNS text LANGUAGE plpgsql STABLE SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off AS $$
+DECLARE
+  -- Rows of other namespaces count too, so that no call takes long.
+  max_rows CONSTANT integer := 5000;
+  -- Counted as JSON, in which a value full of quotes has twice its size.
+  max_bytes CONSTANT integer := 1048576;
+  restore_bytes CONSTANT bigint := 2 ^ 40;
+  change record;
+  item text;
+  page text[] := '{}';
+  page_rows integer := 0;
+  page_bytes integer := 0;
+  next_after bigint;
+BEGIN
+  PERFORM FROM keyfall.revisions WHERE revision = wanted AND revision_id = wanted_id AND change_count > 0 AND byte_count < restore_bytes;
+  IF NOT FOUND THEN RETURN NULL; END IF;
+  FOR change IN
+    SELECT sequence, namespace, key, pattern, change_set, new_value, new_expires_at, based_on
+    FROM keyfall.changes WHERE revision = wanted AND sequence > after_sequence ORDER BY sequence
+  LOOP
+    IF change.namespace = only_namespace THEN
+      item := json_build_array(
+        change.namespace, change.key, change.pattern, change.change_set, change.new_value::text, keyfall.to_ms(change.new_expires_at), change.based_on
+      )::text;
+      page := array_append(page, item);
+      page_bytes := page_bytes + octet_length(item);
+    END IF;
+    page_rows := page_rows + 1;
+    IF page_rows = max_rows OR page_bytes >= max_bytes THEN
+      next_after := change.sequence;
+      EXIT;
+    END IF;
+  END LOOP;
+  RETURN format('{"changes":[%s],"next":%s}', array_to_string(page, ','), coalesce(next_after::text, 'null'));
 END $$;

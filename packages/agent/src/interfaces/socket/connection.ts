@@ -3,6 +3,7 @@ import {
   type Call,
   type ClientMessage,
   checkActor,
+  type ErrorData,
   encodeMessage,
   errorToData,
   FrameReader,
@@ -13,6 +14,7 @@ import {
 } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import { describeForLog } from '../../database/errors.ts';
+import { clockHead } from '../../operations/health.ts';
 import type { Services } from '../../operations/services.ts';
 import { Outbox } from '../outbox.ts';
 import { type Reader, Subscription } from '../subscription.ts';
@@ -26,6 +28,7 @@ const MAX_OPEN_BYTES = 64 * 2 ** 20;
 const HELLO_WITHIN_BEATS = 10;
 const MAX_HELLO_BYTES = 2 ** 17;
 const GOODBYE_MS = 1000;
+const MAX_LISTED_NAMESPACES = 20;
 
 export interface Host {
   services: Services;
@@ -55,6 +58,8 @@ export class Connection implements Caller {
   private hasGreeted = false;
   private beats = 0;
   private takesCalls = true;
+  /** While a large call is parsed, those behind it wait, since writes apply in order. */
+  private isParsing = false;
   private isClosed = false;
 
   constructor(socket: Socket, host: Host) {
@@ -95,8 +100,7 @@ export class Connection implements Caller {
   /** Lets the client know that the agent is alive, and how current its data is. */
   beat(): void {
     if (this.subscription) this.subscription.sendHead();
-    else if (this.hasGreeted)
-      this.outbox.send(encodeMessage({ type: 'head', clockSkewMs: this.services.follower.clockSkewMs }));
+    else if (this.hasGreeted) this.outbox.send(encodeMessage(clockHead(this.services)));
     else if (++this.beats > HELLO_WITHIN_BEATS) this.dismiss(protocolError('no hello'));
   }
 
@@ -109,7 +113,7 @@ export class Connection implements Caller {
   dismiss(reason: KeyfallError): void {
     if (this.isClosed) return;
     this.stop();
-    this.outbox.send(encodeMessage({ type: 'goodbye', error: errorToData(reason) }));
+    this.outbox.send(encodeMessage({ type: 'goodbye', error: this.describe(reason) }));
     void this.outbox.drained().then(() => this.socket.end());
     setTimeout(() => this.socket.destroy(), GOODBYE_MS).unref();
   }
@@ -121,23 +125,50 @@ export class Connection implements Caller {
     this.closing.abort(new KeyfallError('CLOSED', 'The connection was closed.'));
   }
 
+  /** Whoever may open the socket may use every namespace, and so may learn their names. */
+  private describe(error: KeyfallError): ErrorData {
+    const data = errorToData(error);
+    if (data.code !== 'UNKNOWN_NAMESPACE' || this.services.follower.catalog.size === 0) return data;
+    const names = [...this.services.follower.catalog.keys()].sort();
+    const list =
+      names.slice(0, MAX_LISTED_NAMESPACES).join(', ') + (names.length > MAX_LISTED_NAMESPACES ? ', …' : '.');
+    return { ...data, message: `${data.message} There are: ${list}` };
+  }
+
   private readCalls(): void {
     try {
       while (this.takesCalls) {
-        if (this.openCalls >= MAX_OPEN_CALLS || this.openBytes >= MAX_OPEN_BYTES) {
+        if (this.isParsing || this.openCalls >= MAX_OPEN_CALLS || this.openBytes >= MAX_OPEN_BYTES) {
           this.socket.pause();
           return;
         }
-        const message = this.reader.next();
+        const message = this.reader.nextInSlices();
         if (message === undefined) break;
-        this.receive(message);
+        if (message instanceof Promise) void this.receiveLater(message);
+        else this.receive(message);
       }
       if (!this.hasGreeted && this.looseBytes > MAX_HELLO_BYTES) throw protocolError('no hello');
       this.socket.resume();
     } catch (error) {
-      this.host.log.warn({ pid: this.pid, error: describeForLog(error) }, 'A client broke the protocol');
-      this.dismiss(toKeyfallError(error));
+      this.reject(error);
     }
+  }
+
+  private async receiveLater(parsing: Promise<ClientMessage>): Promise<void> {
+    this.isParsing = true;
+    try {
+      const message = await parsing;
+      if (this.takesCalls) this.receive(message);
+    } catch (error) {
+      this.reject(error);
+    }
+    this.isParsing = false;
+    this.readCalls();
+  }
+
+  private reject(error: unknown): void {
+    this.host.log.warn({ pid: this.pid, error: describeForLog(error) }, 'A client broke the protocol');
+    this.dismiss(toKeyfallError(error));
   }
 
   private receive(message: ClientMessage | Buffer): void {
@@ -178,7 +209,7 @@ export class Connection implements Caller {
       const failure = toKeyfallError(error);
       if (failure.code === 'INTERNAL')
         this.host.log.error({ method, error: describeForLog(error) }, 'A call failed');
-      reply = encodeMessage({ type: 'reply', id, error: errorToData(failure) });
+      reply = encodeMessage({ type: 'reply', id, error: this.describe(failure) });
     }
     if (!this.isClosed) this.outbox.send(reply);
     this.openCalls--;

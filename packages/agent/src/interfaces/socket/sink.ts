@@ -1,18 +1,19 @@
-import { encodeMessage } from '@keyfall/sdk/internal';
-import { encodeDelta } from '../../feed/namespace.ts';
+import { encodeMessage, encodeSnapshot, runInSlices } from '@keyfall/sdk/internal';
+import { encodeDelta, prepareDelta } from '../../feed/namespace.ts';
 import type { Outbox } from '../outbox.ts';
 import type { Sink } from '../subscription.ts';
 
 /** Sends a subscription's news as frames. */
 export function frameSink(outbox: Outbox): Sink {
   return {
-    delta: (delta) => outbox.send(encodeDelta(delta)),
+    takesData: true,
+    snapshot: ({ cursor, expiredThrough }, data) =>
+      outbox.sendSnapshot(encodeSnapshot(cursor, data!, expiredThrough)),
+    prepare: (delta) => runInSlices(prepareDelta(delta)),
+    delta(delta) {
+      for (const part of encodeDelta(delta)) outbox.send(part);
+    },
     head: (head) => outbox.send(encodeMessage(head)),
     drained: () => outbox.drained(),
-    snapshot(namespace, seenRevision) {
-      const { snapshot, deltas } = namespace.framesFromScratch(seenRevision);
-      outbox.sendSnapshot(snapshot);
-      for (const frame of deltas) outbox.send(frame);
-    },
   };
 }

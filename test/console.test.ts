@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { makeToken, startHttpAgent, urlOf } from './http/client.ts';
 import type { TestAgent } from './support/agent.ts';
 import { CHROMIUM_FLAGS, chromiumPath } from './support/chromium.ts';
-import { callAgent, openService } from './support/clients.ts';
+import { callAgent, openService, writeThrough } from './support/clients.ts';
 
 const TEXTS = [
   ['bye', '*', 'Goodbye'],
@@ -144,7 +144,7 @@ describe.skipIf(!chromiumPath)('the console', () => {
     const { service, page, texts, click, fill } = await open();
     await click('New key');
     await fill('Key', 'limit');
-    await page.getByLabel('Read it as JSON').check();
+    await page.getByLabel('Read it as').selectOption('json');
     for (const [text, refusal] of [
       ['{', 'not JSON'],
       ['12345678901234567891', 'number'],
@@ -169,6 +169,35 @@ describe.skipIf(!chromiumPath)('the console', () => {
     await click('Delete *');
     await click('Delete');
     await expect.poll(() => service.get('limit')).toBeUndefined();
+  });
+
+  test("a new entry takes the type of the key's default or schema, unless text is asked for", async () => {
+    const { service, page, texts, click, fill } = await open('key=checkout', {
+      entries: [['checkout', '*', true]],
+    });
+    const add = async (pattern, text) => {
+      await page.getByLabel('Pattern (').fill(pattern);
+      await fill('Value', text);
+      await click('Save');
+    };
+    await click('Add entry');
+    await add('de', 'no');
+    await texts('dialog .problem').toEqual([expect.stringContaining('takes true or false')]);
+    await add('de', 'false');
+    await expect.poll(() => service.get('checkout', { language: 'de' })).toBe(false);
+    await click('Add entry');
+    await page.getByLabel('Read it as').selectOption('text');
+    await add('fr', 'false');
+    await expect.poll(() => service.get('checkout', { language: 'fr' })).toBe('false');
+
+    await click('New key');
+    await page.getByRole('textbox', { name: 'Key', exact: true }).fill('limits/*');
+    const schema = { type: 'integer' };
+    await writeThrough(agent, 'setSchema', { namespace: service.namespace, glob: 'limits/*', schema });
+    await add('*', '12345678901234567891');
+    await texts('dialog .problem').toEqual([expect.stringContaining('number')]);
+    await add('*', '30');
+    await expect.poll(() => service.get('limits/*')).toBe(30);
   });
 
   test('stages an edit, shows the difference, publishes it and rolls it back', async () => {

@@ -19,18 +19,21 @@ interface Call {
 
 /** The routes under one path of the agent, called with one token. */
 export class Api {
+  /** The routes above those of a namespace. */
+  readonly root: Api;
   private readonly base: string;
   private readonly token: string;
   private readonly onRefused: () => void;
 
-  constructor(base: string, token: string, onRefused: () => void) {
+  constructor(base: string, token: string, onRefused: () => void, root?: Api) {
+    this.root = root ?? this;
     this.base = base;
     this.token = token;
     this.onRefused = onRefused;
   }
 
   forNamespace(name: string): Api {
-    return new Api(`${this.base}/namespaces/${encodeURIComponent(name)}`, this.token, this.onRefused);
+    return new Api(`${this.base}/namespaces/${encodeURIComponent(name)}`, this.token, this.onRefused, this);
   }
 
   async call<Result>(path: string, call: Call = {}): Promise<Result> {

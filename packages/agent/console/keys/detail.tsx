@@ -31,7 +31,11 @@ export function Detail({ name, question, onAsk }: DetailProps): VNode {
   const { context, changeSets } = question;
   const [task, setTask] = useState<{ entry?: Entry; isDeleting?: boolean } | undefined>(undefined);
   const { data, error } = useLoad(
-    () => api.call<Explanation>('explain', { method: 'POST', body: { key: name, ...question } }),
+    () =>
+      api.call<Explanation & { loserCount?: number }>('explain', {
+        method: 'POST',
+        body: { key: name, ...question },
+      }),
     [question, changes],
   );
   const entries = useMemo(
@@ -44,6 +48,8 @@ export function Detail({ name, question, onAsk }: DetailProps): VNode {
   );
   // Of a very wide key, those that match the context always show.
   const shown = entries.filter(({ reason }, index) => index < SHOWN_ENTRIES || reason !== 'mismatch');
+  // The agent sends only the nearest misses of such a key, and says how many there are.
+  const hidden = (data?.loserCount ?? data?.losers.length ?? 0) + (data?.winner ? 1 : 0) - shown.length;
   const given = Object.fromEntries(Object.entries(context).filter(([, value]) => value !== ''));
   const close = (): void => setTask(undefined);
 
@@ -140,11 +146,8 @@ export function Detail({ name, question, onAsk }: DetailProps): VNode {
           </li>
         ))}
       </ol>
-      {shown.length < entries.length && (
-        <p class="hint">
-          And {count(entries.length - shown.length, 'more entry', 'more entries')}. Type a context to find
-          one.
-        </p>
+      {hidden > 0 && (
+        <p class="hint">And {count(hidden, 'more entry', 'more entries')}. Type a context to find one.</p>
       )}
       {task?.isDeleting && <Deletion entry={task.entry!} onClose={close} />}
       {task && !task.isDeleting && (

@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Failure } from '../api.ts';
 import { useWorkspace } from '../hooks.ts';
-import { Check, Dialog, Field, Value } from '../parts.tsx';
+import { Dialog, Field, Value } from '../parts.tsx';
 import { amendRoute } from '../route.ts';
+import { inputToJson, type Reading, ReadingChoice } from './input.tsx';
 
 type Address = Pick<Entry, 'key' | 'pattern' | 'changeSet'>;
 
@@ -42,7 +43,8 @@ export function Editor({ name, entry, pattern: suggested = '*', onClose }: Edito
   const original = entry ? entry.value : '';
   const [key, setKey] = useState(name ?? '');
   const [pattern, setPattern] = useState(entry?.pattern ?? suggested);
-  const [isJson, setJson] = useState(!isPlainText(original));
+  const [reading, setReading] = useState<Reading>(!entry ? 'typed' : isPlainText(original) ? 'text' : 'json');
+  const isJson = reading === 'json';
   const [text, setText] = useState(isPlainText(original) ? original : JSON.stringify(original, null, 2));
   const [changeSet, setChangeSet] = useState(entry?.changeSet ?? '');
   const [message, setMessage] = useState('');
@@ -66,7 +68,7 @@ export function Editor({ name, entry, pattern: suggested = '*', onClose }: Edito
   };
 
   const save = async (): Promise<boolean> => {
-    if (isJson) checkJson(text);
+    const json = await inputToJson(text, reading, address, api, namespace.name);
     if (entry && address.changeSet !== entry.changeSet) {
       // Publishing notices only what changes after staging, and this may have changed before.
       const origin = addressOf(entry);
@@ -78,9 +80,8 @@ export function Editor({ name, entry, pattern: suggested = '*', onClose }: Edito
     const version = seenAt(address);
     const ttlSeconds =
       entry?.expiresAt && Math.max(1, Math.ceil((+new Date(entry.expiresAt) - Date.now()) / 1000));
-    // The JSON goes as it was typed, so that the agent can refuse a number that parsing would round.
     const details = JSON.stringify({ message, ttlSeconds }).slice(1);
-    const body = `{"value":${isJson ? text : JSON.stringify(text)},${details}`;
+    const body = `{"value":${json},${details}`;
     const headers: Record<string, string> = version
       ? { 'if-match': `"${version}"` }
       : { 'if-none-match': '*' };
@@ -138,11 +139,7 @@ export function Editor({ name, entry, pattern: suggested = '*', onClose }: Edito
           />
         </label>
       </div>
-      <Check
-        label="Read it as JSON: a number, true, false, null, a list or an object"
-        checked={isJson}
-        onChange={setJson}
-      />
+      <ReadingChoice value={reading} onChange={setReading} />
       <div class="pair">
         <Field
           label="Change set"
@@ -161,12 +158,4 @@ export function Editor({ name, entry, pattern: suggested = '*', onClose }: Edito
       </datalist>
     </Dialog>
   );
-}
-
-function checkJson(text: string): void {
-  try {
-    JSON.parse(text);
-  } catch (cause) {
-    throw new Error(`The value is not JSON. ${(cause as Error).message}`, { cause });
-  }
 }

@@ -1,6 +1,20 @@
-import { checkWrite, invalidArgument, KeyfallError, quote, type Write } from '@keyfall/sdk/internal';
+import type { Pattern } from '@keyfall/sdk';
+import {
+  checkWrite,
+  DEFAULT_TIMEOUT_MS,
+  exactly,
+  fetchEntries,
+  formatPattern,
+  invalidArgument,
+  KeyfallError,
+  parsePattern,
+  quote,
+  typedInputToJson,
+  type Write,
+  type WriteResult,
+} from '@keyfall/sdk/internal';
 import { type Command, Option } from 'commander';
-import { withAgent } from '../admin.ts';
+import { type AgentClient, withAgent } from '../admin.ts';
 import { checkNoPairInOptions, namesDomain, parseJsonText, patternOption } from '../arguments.ts';
 import { countOption, noteOption, textOption, type WriteOptions, writeCommand } from '../options.ts';
 import { print } from '../output.ts';
@@ -8,6 +22,7 @@ import { print } from '../output.ts';
 interface SetOptions extends WriteOptions {
   pattern?: string;
   json?: boolean;
+  string?: boolean;
   changeSet?: string;
   ttl?: number;
   ifVersion?: string;
@@ -15,10 +30,18 @@ interface SetOptions extends WriteOptions {
   description?: string;
 }
 
+interface Operation extends Pick<SetOptions, 'changeSet' | 'ifVersion' | 'ifAbsent' | 'description'> {
+  key: string;
+  value: unknown;
+  pattern?: Pattern;
+  ttlSeconds?: number;
+}
+
 export function addSetCommand(program: Command): void {
   writeCommand(program, 'set <namespace> <key> <value> [domain=value...]', 'store a value under a pattern')
     .addOption(textOption('--pattern <pattern>', "the pattern as text, such as 'de|DE' (default: *)"))
-    .option('--json', 'parse the value as JSON, where it would be a string')
+    .option('--json', "parse the value as JSON, whatever the type of the key's schema or default")
+    .addOption(new Option('--string', 'store the value as text, whatever that type is').conflicts('json'))
     .addOption(textOption('--change-set <name>', 'stage the value in this change set'))
     .addOption(countOption('--ttl <seconds>', 'delete the entry after this time'))
     .addOption(textOption('--if-version <version>', 'only if the entry is still at this version'))
@@ -47,7 +70,6 @@ async function set(
       );
     }
     const operation = {
-      op: 'set',
       key,
       value,
       ...pattern,
@@ -56,14 +78,52 @@ async function set(
       ifVersion,
       ifAbsent,
       description,
-    } as const;
-    // As the agent will see it, without the options that were not given.
-    const write: Write = JSON.parse(JSON.stringify({ op: 'batch', operations: [operation] }));
+    };
     // Bad input is refused at once, also while the database is down or locked.
-    checkWrite(write, domains);
-    const { revision, version } = await agent.edit(namespace, write);
+    checkWrite(toWrite(operation), domains);
+    const { revision, version } = await (options.json || options.string
+      ? agent.edit(namespace, toWrite(operation))
+      : setTyped(agent, namespace, operation, text));
     await print(`${changeSet ? 'Staged' : 'Set'} ${quote(key)}: revision ${revision}, version ${version}`);
   });
+}
+
+/**
+ * Reads the key's type, and writes on the condition that the entry is still as it was read. If another entry of the key
+ * changes meanwhile, the outcome is as if this write had come first. A new schema is checked by the write itself.
+ */
+async function setTyped(
+  agent: AgentClient,
+  namespace: string,
+  operation: Operation,
+  text: string,
+): Promise<WriteResult> {
+  const { key, changeSet } = operation;
+  const hasOwnCondition = operation.ifVersion !== undefined || operation.ifAbsent;
+  const deadline = performance.now() + DEFAULT_TIMEOUT_MS;
+  for (;;) {
+    const replica = await agent.loadCurrent(namespace, { glob: exactly(key) });
+    const { schemas } = await agent.namespace(namespace);
+    const entries = fetchEntries(replica, exactly(key));
+    const pattern = formatPattern(parsePattern(operation.pattern ?? '*', replica.domains), replica.domains);
+    const place = { key, pattern, changeSet, schemas, entries };
+    const value = await parseValue(
+      typedInputToJson(text, place, 'To store another type, add --string or --json.'),
+    );
+    const seen = entries.find((entry) => entry.pattern === pattern && entry.changeSet === changeSet);
+    const condition = hasOwnCondition ? {} : seen ? { ifVersion: seen.version } : { ifAbsent: true };
+    try {
+      return await agent.edit(namespace, toWrite({ ...operation, value, ...condition }));
+    } catch (error) {
+      const isOvertaken = !hasOwnCondition && (error as KeyfallError).code === 'VERSION_CONFLICT';
+      if (!isOvertaken || performance.now() > deadline) throw error;
+    }
+  }
+}
+
+/** As the agent will see it, without the options that were not given. */
+function toWrite(operation: Operation): Write {
+  return JSON.parse(JSON.stringify({ op: 'batch', operations: [{ op: 'set', ...operation }] }));
 }
 
 function parseValue(text: string): Promise<unknown> {

@@ -1,8 +1,10 @@
 import { deepEqual, equal } from 'node:assert/strict';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { inMemory, type KeyValueResolver } from '@keyfall/sdk';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect, inMemory, type KeyValueResolver } from '@keyfall/sdk';
 import { createTranslator, type Syntax } from '@keyfall/sdk/i18n';
 import { KeyfallBackend } from '@keyfall/sdk/i18next';
+import { Link } from '@keyfall/sdk/internal';
 import i18next, { type i18n } from 'i18next';
 import { type StallCase, serviceStall } from './cases.ts';
 import { hostileTexts } from './hostile-texts.ts';
@@ -42,7 +44,7 @@ function hostileTextsIn(syntax: Syntax): StallCase {
 /** The monitor of the event loop runs on a timer, and would otherwise take several calls for one stall. */
 async function betweenTurns(call: () => unknown): Promise<void> {
   await call();
-  await new Promise((resolve) => setTimeout(resolve, 2));
+  await sleep(2);
 }
 
 const unknownLocales = serviceStall('Accept-Language headers of unknown locales', async (_stage, measure) => {
@@ -54,18 +56,24 @@ const unknownLocales = serviceStall('Accept-Language headers of unknown locales'
   });
 });
 
-const manyHooks = serviceStall('10,000 hooks, and writes of 1,000 keys', async (_stage, measure) => {
-  const settings = inMemory({ domains: [] });
+const manyHooks = serviceStall('10,000 hooks, and a write that reaches each', async ({ socket }, measure) => {
+  const settings = await connect({ namespace: 'settings', socket, domains: [], create: true });
   const keys = keysOf(10_000);
   let calls = 0;
   for (const [index, key] of keys.entries())
     settings.registerHook({ path: index % 2 ? `${key}/*` : `${key}/value`, onCreate: () => calls++ });
+  // The write is encoded beforehand and sent on a link of its own, as if another process made it.
+  const operations = keys.map((key) => ({ op: 'set', key: `${key}/value`, value: 1 }));
+  const envelope = { namespace: 'settings', requestId: randomUUID(), deadline: Date.now() + 120_000 };
+  const params = JSON.stringify({ ...envelope, write: { op: 'batch', operations } });
+  const link = new Link(socket, 'writer');
   await measure(async () => {
-    for (let start = 0; start < keys.length; start += 1000) {
-      const written = keys.slice(start, start + 1000).map((key) => `${key}/value`);
-      await betweenTurns(() => settings.put(valuesOf(written, 'x')));
-    }
+    await link.call('write', params);
+    await settings.sync();
     equal(calls, keys.length);
+  }).finally(() => {
+    link.close();
+    return settings.close();
   });
 });
 
@@ -89,8 +97,14 @@ function i18nextCase(
   name: string,
   edit: (texts: KeyValueResolver, key: string) => Promise<unknown>,
 ): StallCase {
-  return serviceStall(`i18next with 50 languages of 3,000 texts, ${name}`, async (_stage, measure) => {
-    const texts = inMemory({ domains: DOMAINS });
+  return serviceStall(`i18next with 50 languages of 3,000 texts, ${name}`, async ({ socket }, measure) => {
+    const texts = await connect({
+      namespace: 'texts',
+      socket,
+      domains: DOMAINS,
+      create: true,
+      timeoutMs: 120_000,
+    });
     const keys = keysOf(3000);
     const key = keys.at(-1)!;
     for (const language of LANGUAGES) {
@@ -107,9 +121,9 @@ function i18nextCase(
       });
       deepEqual(shown(), ['old']);
       await edit(texts, key);
-      while (shown().includes('old')) await nextTurn();
+      while (shown().includes('old')) await sleep(2);
       deepEqual(shown(), ['new']);
-    });
+    }).finally(() => texts.close());
   });
 }
 

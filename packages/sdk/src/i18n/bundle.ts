@@ -162,8 +162,7 @@ export class Bundle {
 
   private formatUnstored(key: string, text: string | undefined, values: Values): Output {
     if (text === undefined) return key;
-    this.nested?.add(sizeOf(text, syntaxOf(this.shared.translations, key)));
-    return run(this.compile(key, text, this.negotiation.source), values);
+    return run(this.compile(key, text, this.negotiation.source, this.measure(key, text)), values);
   }
 
   private messageFor(key: string, isSourceOnly = false): Message | undefined {
@@ -184,10 +183,10 @@ export class Bundle {
     for (const { entry, step, locale } of this.fallbacks.textsFor(key)) {
       if (isSourceOnly && step !== STEPS.source) continue;
       const value = this.shared.replica.records.valueAt(entry);
-      sizes.push(sizeOf(value, syntaxOf(this.shared.translations, key)));
-      this.nested?.add(sizes.at(-1)!);
+      const size = this.measure(key, value);
+      sizes.push(size);
       try {
-        return { part: this.compile(key, value, locale), step, sizes };
+        return { part: this.compile(key, value, locale, size), step, sizes };
       } catch (error) {
         const { pattern, version } = this.shared.replica.publicEntry(entry, key);
         const message = (): string =>
@@ -199,7 +198,14 @@ export class Bundle {
     return broken;
   }
 
-  private compile(key: string, value: Json, locale: Locale): Part {
+  /** A nested text counts towards its call's total before any time goes into compiling it. */
+  private measure(key: string, value: Json): Size {
+    const size = sizeOf(value, syntaxOf(this.shared.translations, key));
+    this.nested?.add(size);
+    return size;
+  }
+
+  private compile(key: string, value: Json, locale: Locale, size: Size): Part {
     const { shared, negotiation } = this;
     const syntax = syntaxOf(this.shared.translations, key);
     const tag = tagOf(locale);
@@ -221,7 +227,7 @@ export class Bundle {
       },
       translate: (nested, values, optionLength) => this.nest(key, nested, values, optionLength),
     };
-    return compileMessage(value, syntax, setting) ?? (() => value as Output);
+    return compileMessage(value, syntax, setting, size) ?? (() => value as Output);
   }
 
   /** A nested key is in the same i18next namespace unless it names another. */

@@ -2,7 +2,7 @@ import type { Syntax } from '../model/translations.ts';
 import type { Json } from '../model/values.ts';
 import { compileI18next } from './i18next.ts';
 import { compileIcu } from './icu.ts';
-import { checkCounts, sizeOf } from './limits.ts';
+import { checkCounts, type Size, sizeOf } from './limits.ts';
 import type { Part, PlaceholderKind, Setting } from './message.ts';
 import { compileGettext, compileJava, compileRails } from './named.ts';
 
@@ -14,8 +14,13 @@ const FROM_TEXT = {
 };
 
 /** Nothing for a value that is no message, such as a list of month names. Throws for a broken one. */
-export function compileMessage(value: Json, syntax: Syntax, setting: Setting): Part | undefined {
-  checkCounts(sizeOf(value, syntax));
+export function compileMessage(
+  value: Json,
+  syntax: Syntax,
+  setting: Setting,
+  size: Size = sizeOf(value, syntax),
+): Part | undefined {
+  checkCounts(size);
   if (syntax === 'gettext') return compileGettext(value, setting);
   if (syntax === 'rails') return compileRails(value, setting);
   return typeof value === 'string' ? FROM_TEXT[syntax](value, setting) : undefined;

@@ -88,7 +88,7 @@ describe('set', () => {
   test('stores text, or JSON on request, under either form of pattern', async (context) => {
     const { ns, stored } = await namespaceWith(context);
     await Promise.all([
-      run('set', ns, 'a', '30'),
+      run('set', ns, 'a', '30', '--string'),
       run('set', ns, 'a', '-5', 'language=DE', 'partner=a|b=c', '--json'),
       run('set', ns, 'b', '{"x":[1.50,1e3,null]}', '--json', '--pattern', '*|CH'),
       run('set', ns, 'c', ''),
@@ -380,10 +380,10 @@ test('a schema, inline or from a file, guards writes until it is removed', async
     'timeouts/*': { type: 'integer' },
     name: { type: 'string' },
   });
-  await refused(['set', ns, 'timeouts/a', '30'], /integer/, 4);
+  await refused(['set', ns, 'timeouts/a', '1.5'], /integer/, 4);
   await refused(['schema', 'remove', ns, 'timeouts/*'], /--yes/);
   await run('schema', 'remove', ns, 'timeouts/*', '--yes');
-  await run('set', ns, 'timeouts/a', '30');
+  await run('set', ns, 'timeouts/a', '1.5');
 });
 
 test('retention asks before it shortens the history', async () => {

@@ -323,6 +323,18 @@ for (const { store, isAvailable, options } of STORES) {
       expect(await first('SELECT keyfall.fold_case($1)', letters)).toBe(letters.toLowerCase());
     });
 
+    test('lets domains be inserted anywhere, but never reordered', async () => {
+      const setDomains = (names) =>
+        database.query(
+          "INSERT INTO keyfall.namespaces (name, domains) VALUES ('ordered', $1) ON CONFLICT (name) DO UPDATE SET domains = excluded.domains",
+          [JSON.stringify([...names].map((name) => ({ name })))],
+        );
+      await setDomains('ac');
+      await setDomains('xabcy');
+      await expect(setDomains('xbacy')).rejects.toThrow('keeps the order of its domains');
+      await expect(setDomains('yzxabc')).rejects.toThrow('keeps the order of its domains');
+    });
+
     test('stores only domain definitions that JavaScript reads the same way', async () => {
       const mostly = (usual, ...odd) => fc.oneof({ weight: 12, arbitrary: usual }, fc.constantFrom(...odd));
       const value = mostly(

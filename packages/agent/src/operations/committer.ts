@@ -198,6 +198,10 @@ export class Committer {
     });
     this.failures = 0;
 
+    // A write that the database finds late, though it has time left here, has met a step of the database's clock.
+    // It goes again once the feed has measured that, unless a later write has already overtaken it.
+    while (outcomes.at(-1)?.late && timeLeft(jobs[outcomes.length - 1]!) > LOCK_SPELL_MS) outcomes.pop();
+
     // The next plans, and the callers' next calls, must see these writes.
     const rest = jobs.slice(outcomes.length);
     const isCaughtUp = await (head && rest.length === 0

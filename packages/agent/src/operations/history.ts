@@ -5,8 +5,10 @@ import {
   KeyfallError,
   type Methods,
   parseWhere,
+  runInSlices,
+  type Steps,
 } from '@keyfall/sdk/internal';
-import { type LoggedEdit, readHistory } from '../store/history.ts';
+import { type HistoryRow, type LoggedEdit, readHistory } from '../store/history.ts';
 import type { Services } from './services.ts';
 
 const PAGE_RECORDS = 1000;
@@ -39,12 +41,19 @@ export async function history(
     before: { revision: revision!, sequence: sequence! },
     limit: Math.min(limit, PAGE_RECORDS),
   });
-  const records = rows.map((row) => {
-    const { sequence: _sequence, slots: _slots, oldJson, newJson, ...shown } = row;
-    const oldValue = oldJson === undefined ? undefined : JSON.parse(oldJson);
-    const newValue = newJson === undefined ? undefined : JSON.parse(newJson);
-    return { ...shown, pattern: showPattern(row, domains), action: actionOf(row), oldValue, newValue };
-  });
+  const records = await runInSlices(recordsOf(rows, domains));
   const last = rows.at(-1);
   return { records, next: last && hasMore ? `${last.revision}:${last.sequence}` : undefined };
+}
+
+function* recordsOf(rows: readonly HistoryRow[], domains: readonly Domain[]): Steps<HistoryPage['records']> {
+  const records: HistoryPage['records'] = [];
+  for (const row of rows) {
+    const { sequence: _sequence, slots: _slots, oldJson, newJson, ...shown } = row;
+    const oldValue = oldJson === undefined ? undefined : JSON.parse(oldJson);
+    yield;
+    const newValue = newJson === undefined ? undefined : JSON.parse(newJson);
+    records.push({ ...shown, pattern: showPattern(row, domains), action: actionOf(row), oldValue, newValue });
+  }
+  return records;
 }

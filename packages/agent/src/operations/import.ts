@@ -21,7 +21,7 @@ import {
 import { schemasOf } from '../schemas/value-schemas.ts';
 import { readOnly } from '../store/current.ts';
 import { listPages, type PageAddress, type Provenance } from '../store/manifests.ts';
-import { stagePart } from '../store/uploads.ts';
+import { discardUpload, stagePart } from '../store/uploads.ts';
 import type { WriteRequest } from './committer.ts';
 import type { Services } from './services.ts';
 
@@ -115,13 +115,13 @@ export async function importBasis({ database, follower }: Services, namespace: s
 
 /** Fails with `VERSION_CONFLICT` if the store has changed in a way that the import did not see. */
 export function mergeUpload(
-  { committer }: Services,
+  { committer, database }: Services,
   request: WriteRequest,
   merge: Merge,
 ): Promise<WriteResult> {
   const wanted = parseDomains(merge.domains);
   const translations = merge.translations === undefined ? undefined : parseTranslations(merge.translations);
-  return committer.submit(request, (found) => {
+  const merged = committer.submit(request, (found) => {
     const existing: readonly Domain[] | undefined = found?.replica.domains;
     const domains = withDomainsAdded(existing ?? [], wanted);
     return {
@@ -131,6 +131,13 @@ export function mergeUpload(
       provenance: merge.provenance,
     };
   });
+  merged.catch(({ code }: KeyfallError) => {
+    // After a refusal the import starts over. Pruning removes what this leaves.
+    if (code === 'OUTCOME_UNKNOWN' || code === 'DATABASE_UNAVAILABLE' || code === 'WRITE_BLOCKED') return;
+    for (const id of [merge.uploadId, merge.provenance?.uploadId])
+      if (id) discardUpload(database, id).catch(() => {});
+  });
+  return merged;
 }
 
 function checkWritable({ problem, canWrite }: Services['follower']): void {

@@ -43,6 +43,18 @@ CREATE TABLE keyfall.setting_changes (
   new_value jsonb,
   PRIMARY KEY (revision, sequence)
 );
+-- Roles were given the tables that there were. Those that may read or write history get this part of it too.
+DO $$
+DECLARE
+  granted record;
+BEGIN
+  FOR granted IN SELECT (aclexplode(relacl)).* FROM pg_class WHERE oid = 'keyfall.changes'::regclass LOOP
+    EXECUTE format(
+      'GRANT %s ON keyfall.setting_changes TO %s', granted.privilege_type,
+      CASE granted.grantee WHEN 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END
+    );
+  END LOOP;
+END $$;
 
 -- The size of a revision's history, old values included. Earlier revisions count as nothing, so that
 -- the new limit removes no history that was kept before it existed.

@@ -4,6 +4,7 @@ import { makeToken, startHttpAgent, startReceiver } from './client.ts';
 import { describeNodes } from './nodes.ts';
 import { describeOfrep } from './ofrep.ts';
 import { describeV1 } from './v1.ts';
+import { describeV1Writes } from './v1-writes.ts';
 import { describeWatchers } from './watchers.ts';
 
 for (const { store, isAvailable, options } of STORES) {
@@ -23,6 +24,7 @@ for (const { store, isAvailable, options } of STORES) {
       rig.receiver?.close();
     });
     describeV1(rig);
+    describeV1Writes(rig);
     describeOfrep(rig);
     describeNodes(rig);
     describeWatchers(rig);

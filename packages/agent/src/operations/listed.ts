@@ -1,16 +1,18 @@
 // Entries as JSON text: pages, explanations and change sets. No value is decoded, since the replica would keep it.
 import {
   compareWithLive,
+  entriesNaming,
   formatPattern,
   type Glob,
   type Replica,
   ruleOn,
+  type Slots,
   type Steps,
   versionAt,
 } from '@keyfall/sdk/internal';
 import type { Namespace } from '../feed/namespace.ts';
 import { Pace } from '../system/pace.ts';
-import { changeSetGroup, type Group, keyGroup, listingsOf } from './listings.ts';
+import { changeSetGroup, keyGroup, listingsOf } from './listings.ts';
 import type { Members } from './sweep.ts';
 
 const PAGE_CHARACTERS = 4 * 2 ** 20;
@@ -39,6 +41,8 @@ export class Page {
   readonly members: string[] = [];
   /** Set if more follows. */
   next: PageEnd | undefined;
+  /** The one that the members show. */
+  revision = 0;
   private readonly limit: number;
   private characters = 0;
   private last: PageEnd | undefined;
@@ -50,7 +54,7 @@ export class Page {
   /** Returns false, and adds nothing, once the page is full. */
   add(end: PageEnd, write: () => string): boolean {
     if (this.members.length === this.limit || this.characters > PAGE_CHARACTERS) {
-      this.next = this.last;
+      this.endEarly();
       return false;
     }
     const member = write();
@@ -59,33 +63,74 @@ export class Page {
     this.last = end;
     return true;
   }
+
+  endEarly(): this {
+    this.next = this.last;
+    return this;
+  }
 }
 
-/** Stored entries in the order of `fetch`. A page is read within one step, and so shows one revision. */
+/**
+ * Stored entries in the order of `fetch`, all of one revision. A page whose entries are far apart is read in
+ * several steps, and ends early if the namespace changes between two.
+ */
 export function* pageOfEntries(
   namespace: Namespace,
-  glob: Glob,
+  { glob, where }: { glob: Glob; where?: Slots | undefined },
   limit: number,
   after?: PageEnd,
 ): Steps<Page> {
   const listings = listingsOf(namespace);
-  for (;;) {
+  const pace = new Pace();
+  let page = new Page(limit);
+  /** How far the search has come. Without a place, it is past the whole key. */
+  let at: { key: string; place?: string } | undefined = after;
+  /** What must run before the search goes on. */
+  let pause: Iterable<void> | undefined;
+
+  const take = (key: string, keyId: number, start?: string): boolean => {
     const { replica } = namespace;
-    const page = new Page(limit);
-    let unready: Group | undefined;
-    const take = (key: string, start?: string): boolean => {
-      const group = keyGroup(key);
-      if (!listings.isReady(group)) unready = group;
-      if (unready) return false;
-      for (const { place, entry } of listings.read(group, start))
-        if (!page.add({ key, place }, () => entryJson(replica, entry, key))) return false;
-      return true;
-    };
-    if (!after || take(after.key, after.place)) replica.scanKeys(glob, (key) => take(key), after?.key);
-    if (!unready) return page;
-    yield* listings.prepare(unready);
-    yield;
+    // A key that has no such entry need not be sorted.
+    if (where && start === undefined && entriesNaming(replica, keyId, where).length === 0)
+      return pass({ key });
+    const group = keyGroup(key);
+    if (!listings.isReady(group)) pause = listings.prepare(group);
+    if (pause) return false;
+    for (const { place, entry } of listings.read(group, start)) {
+      const end = { key, place };
+      const goesOn =
+        where && !names(replica.addressOf(entry, key).slots, where)
+          ? pass(end)
+          : page.add(end, () => entryJson(replica, entry, key));
+      if (!goesOn) return false;
+      at = end;
+    }
+    return true;
+  };
+  const pass = (passed: typeof at): boolean => {
+    at = passed;
+    if (pace.isDue()) pause = [undefined];
+    return !pause;
+  };
+
+  for (;;) {
+    const { replica, state, position } = namespace;
+    const from = at;
+    if (from?.place === undefined || take(from.key, replica.keys.peek(from.key), from.place))
+      replica.scanKeys(glob, take, from?.key);
+    page.revision = position.revision;
+    if (!pause) return page;
+    yield* pause;
+    pause = undefined;
+    if (state === namespace.state || page.members.length === 0) continue;
+    if (where) return page.endEarly();
+    page = new Page(limit);
+    at = after;
   }
+}
+
+function names(slots: Slots, where: Slots): boolean {
+  return Object.keys(where).every((domain) => slots[domain] === where[domain]);
 }
 
 /** As `explain`, with only the nearest losers and the number of all. */
@@ -133,6 +178,7 @@ export function* pageOfStaged(
   const group = changeSetGroup(name);
   yield* listings.prepare(group);
   const page = new Page(limit);
+  page.revision = namespace.position.revision;
   for (const { place, entry } of listings.read(group, after?.place))
     if (!page.add({ key: name, place }, () => stagedJson(namespace.replica, entry))) break;
   return page;

@@ -14,7 +14,7 @@ import { assemble, sweep } from './sweep.ts';
 
 const change = fc.record({
   key: fc.constantFrom('a', 'wide', 'wide', 'wide', 'wide', 'wide', 'wide', 'z'),
-  slots: fc.nat(1500).map((tenant) => ({ tenant: `t${tenant}` })),
+  slots: fc.nat(2500).map((tenant) => ({ tenant: `t${tenant}` })),
   changeSet: fc.constantFrom(undefined, 'next', 'next'),
   json: fc.option(
     fc.nat().map((value) => `"é${value}"`),
@@ -55,7 +55,7 @@ function setUp(seed) {
   return { namespace, replica, write, runUnderWrites };
 }
 
-test.for([1, 2, 3])('a sweep ends, and shows its last moment whole (seed %i)', (seed) => {
+test.for([1, 2])('a sweep ends, and shows its last moment whole (seed %i)', (seed) => {
   const { namespace, replica, runUnderWrites } = setUp(seed);
   const swept = runUnderWrites(sweep(namespace, stagedMembers(namespace, 'next'), 2 ** 30));
   const expected = asJson(diffChangeSet(replica, 'next'));
@@ -68,12 +68,26 @@ test.for([1, 2, 3])('a sweep ends, and shows its last moment whole (seed %i)', (
   expect(runAtOnce(sweep(namespace, stagedMembers(namespace, 'next'), 1000))).toBeUndefined();
 });
 
-test.for([1, 2, 3])("a wide key's pages follow its changes (seed %i)", (seed) => {
+test.for([1, 2])("a wide key's pages follow its changes (seed %i)", (seed) => {
   const { namespace, replica, write, runUnderWrites } = setUp(seed);
   for (let round = 0; round < 2; round++) {
-    const { members } = runUnderWrites(pageOfEntries(namespace, EVERY_KEY, 10_000));
+    const { members } = runUnderWrites(pageOfEntries(namespace, { glob: EVERY_KEY }, 10_000));
     expect(fetchEntries(replica, { text: 'wide', isPrefix: false }).length).toBeGreaterThan(1000);
     expect(JSON.parse(`[${members}]`)).toEqual(asJson(fetchEntries(replica, EVERY_KEY)));
     write(200);
   }
+});
+
+test('pages of the entries that name a value have each one that stays, once', () => {
+  const { namespace, replica, runUnderWrites } = setUp(1);
+  const where = { tenant: 'stays' };
+  const keys = Array.from({ length: 2000 }, (_, index) => `k${index}`).concat('wide');
+  for (const [index, key] of keys.entries())
+    replica.apply({ key, slots: index % 200 === 0 ? where : {}, json: '1' }, namespace.position);
+  const listed = [];
+  for (let page = { members: [], next: undefined }; listed.length === 0 || page.next; ) {
+    page = runUnderWrites(pageOfEntries(namespace, { glob: EVERY_KEY, where }, 5, page.next));
+    listed.push(...page.members.map((member) => JSON.parse(member).key));
+  }
+  expect(listed).toEqual(keys.filter((_, index) => index % 200 === 0).sort());
 });

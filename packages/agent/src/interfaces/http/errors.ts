@@ -84,6 +84,13 @@ function fromFastify(error: unknown, request: FastifyRequest): KeyfallError | un
       `The body is over the limit of ${request.routeOptions.bodyLimit.toLocaleString('en')} bytes.`,
     );
   }
+  if (validation?.[0]?.keyword === 'false schema') {
+    const name = validation[0].instancePath.slice(1);
+    return new KeyfallError(
+      'INVALID_ARGUMENT',
+      `This route cannot test ${name}. Use ifVersion or unchangedSince.`,
+    );
+  }
   const extra = validation?.[0]?.params.additionalProperty;
   return statusCode < 500
     ? new KeyfallError('INVALID_ARGUMENT', `${message}${extra ? ` (${extra})` : ''}.`, { cause: error })

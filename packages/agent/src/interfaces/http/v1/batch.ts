@@ -53,7 +53,7 @@ export function addBatchRoute(app: FastifyInstance, { services }: HttpHost): voi
     async (request) => {
       const asked = request as NamespaceRequest<unknown, { operations: BatchOperation[]; message?: string }>;
       await runInSlices(checkOperations(request, asked.body.operations));
-      return commit(services, asked, { op: 'batch', ...asked.body }, asked.body.operations.length);
+      return commit(services, asked, { op: 'batch', ...asked.body });
     },
   );
 }

@@ -1,8 +1,7 @@
-import { checkChangeSet, checkKey, checkNamespace, toHistoryRecord } from '@keyfall/sdk/internal';
+import { bulkTimeMs, checkChangeSet, checkKey, checkNamespace, toHistoryRecord } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
 import { history } from '../../../operations/history.ts';
 import { pageOfStaged, stagedMembers } from '../../../operations/listed.ts';
-import { changeSetGroup } from '../../../operations/listings.ts';
 import { previewRollback, rollback } from '../../../operations/rollback.ts';
 import { stringifyInSteps } from '../../../parsing/json-text.ts';
 import { lacksRole } from '../access.ts';
@@ -10,8 +9,19 @@ import type { HttpHost } from '../host.ts';
 import { digits, ENTRY, flag, integer, listOf, openShape, responses, shape, text } from '../schemas.ts';
 import type { Answers } from './answers.ts';
 import { NAMESPACE_URL, type NamespaceRequest, sendInSlices, withNamespace } from './context.ts';
-import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, pageJson } from './pages.ts';
-import { commit, MESSAGE, requestOf, WRITE_HEADERS, WRITTEN, whenServed } from './writing.ts';
+import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, sendPage } from './pages.ts';
+import { queryWithWhere, WHERE_NOTE, whereOf } from './where.ts';
+import {
+  commit,
+  MESSAGE,
+  requestOf,
+  UNCHANGED_IN_BODY,
+  UNCHANGED_IN_QUERY,
+  WRITE_HEADERS,
+  WRITTEN,
+  type WriteOptions,
+  whenServed,
+} from './writing.ts';
 
 const HISTORY_RECORDS = 100;
 const PREVIEWED_CHANGES = 1000;
@@ -21,10 +31,6 @@ const RECORD_DEPTH = 3;
 export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost, answers: Answers): void {
   const tags = ['Change sets'];
   const url = `${NAMESPACE_URL}/change-sets`;
-  const sizeOf = ({ params }: NamespaceRequest): number | undefined => {
-    const namespace = services.follower.namespaces.get(params.namespace);
-    return namespace && changeSetGroup(params.name).sizeIn(namespace.replica);
-  };
 
   const listing = responses(shape({ changeSets: listOf(shape({ name: text(), entries: integer() })) }));
   app.get(
@@ -53,7 +59,7 @@ export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost,
       if (query.limit !== undefined || query.after !== undefined) {
         const start = pageEndOf(query, (listed) => listed === name);
         const page = pageOfStaged(namespace, name, limitOf(query.limit), start);
-        return sendInSlices(reply, pageJson('changes', page), namespace);
+        return sendPage(reply, 'changes', page);
       }
       const id = `change set ${name}`;
       return answers.sendWide(reply, namespace, {
@@ -67,7 +73,10 @@ export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost,
   );
 
   const body = {
-    ...shape({}, { force: flag('Also over live entries that have changed.'), ...MESSAGE }),
+    ...shape(
+      {},
+      { force: flag('Also over live entries that have changed.'), ...MESSAGE, ...UNCHANGED_IN_BODY },
+    ),
     type: ['object', 'null'],
   };
   const publishing = {
@@ -81,55 +90,63 @@ export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost,
   app.post(
     `${url}/:name/publish`,
     { schema: publishing },
-    (request: NamespaceRequest<unknown, { force?: boolean; message?: string } | undefined>) =>
-      commit(
+    (request: NamespaceRequest<unknown, (WriteOptions & { force?: boolean }) | undefined>) => {
+      const { unchangedSince, ...options } = request.body ?? {};
+      return commit(
         services,
         request,
-        { op: 'publishChangeSet', name: request.params.name, ...request.body },
-        sizeOf(request),
-      ),
+        { op: 'publishChangeSet', name: request.params.name, ...options },
+        unchangedSince,
+      );
+    },
   );
 
   const discarding = {
     tags,
     summary: 'Discard a change set',
     headers: WRITE_HEADERS,
-    querystring: shape({}, MESSAGE),
+    querystring: shape({}, { ...MESSAGE, ...UNCHANGED_IN_QUERY }),
     response: WRITTEN,
   };
-  app.delete(`${url}/:name`, { schema: discarding }, (request: NamespaceRequest<{ message?: string }>) =>
-    commit(
+  app.delete(`${url}/:name`, { schema: discarding }, (request: NamespaceRequest<WriteOptions>) => {
+    const { unchangedSince, message } = request.query;
+    return commit(
       services,
       request,
-      { op: 'deleteChangeSet', name: request.params.name, ...request.query },
-      sizeOf(request),
-    ),
-  );
+      { op: 'deleteChangeSet', name: request.params.name, message },
+      unchangedSince,
+    );
+  });
 }
 
 export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): void {
   const tags = ['History'];
   const keyOf = (key: string | undefined): string | undefined => (key === undefined ? key : checkKey(key));
 
-  const querystring = shape(
-    {},
+  const querystring = queryWithWhere({
+    key: text('The default is every key.'),
+    limit: digits('The default is 100.'),
+    before: text("A page's next."),
+  });
+  const record = openShape(
     {
-      key: text('The default is every key.'),
-      limit: digits('The default is 100.'),
-      before: text("A page's next."),
+      revision: integer(),
+      time: { type: 'string', format: 'date-time' },
+      actor: text(),
+      action: text(),
+      key: text(),
+      pattern: text(),
+    },
+    {
+      setting: text("For a change to one of the namespace's settings, whose key and pattern are empty."),
+      domain: text('For a change of parents.'),
+      child: text('The value whose parent changed.'),
     },
   );
-  const record = openShape({
-    revision: integer(),
-    time: { type: 'string', format: 'date-time' },
-    actor: text(),
-    action: text(),
-    key: text(),
-    pattern: text(),
-  });
   const listing = {
     tags,
     summary: 'List changes, newest first',
+    description: WHERE_NOTE,
     querystring,
     response: responses(shape({ records: listOf(record) }, { next: text() })),
   };
@@ -142,6 +159,7 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
         key: keyOf(query.key),
         limit: Number(query.limit ?? HISTORY_RECORDS),
         before: query.before,
+        where: whereOf(query),
       };
       const { records, next } = await history(services, asked);
       return sendInSlices(
@@ -153,7 +171,12 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
 
   const body = shape(
     { revision: { ...integer(), maximum: Number.MAX_SAFE_INTEGER } },
-    { key: text('Without it, the whole namespace, which needs the role admin.'), dryRun: flag(), ...MESSAGE },
+    {
+      key: text('Without it, the whole namespace, which needs the role admin.'),
+      dryRun: flag(),
+      ...MESSAGE,
+      ...UNCHANGED_IN_BODY,
+    },
   );
   const undoing = {
     tags,
@@ -163,18 +186,22 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
     body,
     response: responses(openShape({})),
   };
-  type Rollback = { revision: number; key?: string; dryRun?: boolean; message?: string };
+  type Rollback = WriteOptions & { revision: number; key?: string; dryRun?: boolean };
   app.post(
     `${NAMESPACE_URL}/rollback`,
     { schema: undoing },
-    async (request: NamespaceRequest<unknown, Rollback>, reply) => {
-      const { revision, key, dryRun, message } = request.body;
+    async (request: NamespaceRequest<unknown, Rollback>) => {
+      const { revision, key, dryRun } = request.body;
       const target = { namespace: checkNamespace(request.params.namespace), key: keyOf(key), revision };
       if (key === undefined && request.grant!.role !== 'admin') throw lacksRole('admin');
       const preview = await previewRollback(services, target, dryRun ? PREVIEWED_CHANGES : 0);
-      if (dryRun) return sendInSlices(reply, stringifyInSteps(preview, RECORD_DEPTH));
+      if (dryRun) return preview;
       const entries = Object.values(preview.counts).reduce((sum, count) => sum + count);
-      return whenServed(services, request, rollback(services, requestOf(request, entries, message), target));
+      return whenServed(
+        services,
+        request,
+        rollback(services, requestOf(request, bulkTimeMs(entries), request.body), target),
+      );
     },
   );
 }

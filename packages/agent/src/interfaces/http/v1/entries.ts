@@ -4,6 +4,7 @@ import {
   EVERY_KEY,
   KeyfallError,
   parseGlob,
+  parseWhere,
   type Replica,
   versionAt,
 } from '@keyfall/sdk/internal';
@@ -15,15 +16,25 @@ import {
   anyJson,
   CONDITION_HEADERS,
   ENTRY,
+  flag,
   listOf,
   responses,
   type Schema,
   shape,
   text,
 } from '../schemas.ts';
-import { NAMESPACE_URL, type NamespaceRequest, sendInSlices, withNamespace } from './context.ts';
-import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, pageJson } from './pages.ts';
-import { commit, IDEMPOTENCY, MESSAGE, WRITTEN } from './writing.ts';
+import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
+import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, sendPage } from './pages.ts';
+import { queryWithWhere, WHERE_NOTE, whereOf } from './where.ts';
+import {
+  commit,
+  IDEMPOTENCY,
+  MESSAGE,
+  UNCHANGED_IN_QUERY,
+  WRITE_HEADERS,
+  WRITTEN,
+  type WriteOptions,
+} from './writing.ts';
 
 interface Address {
   key: string;
@@ -38,6 +49,7 @@ export const PLACE: Record<string, Schema> = {
 export const DETAILS: Record<string, Schema> = {
   ttlSeconds: { type: 'number' },
   description: text(),
+  rebase: flag('For a staged entry: accepts what has happened to the live one since it was first staged.'),
   ...MESSAGE,
 };
 
@@ -50,10 +62,11 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
     properties: { ...(CONDITION_HEADERS.properties as object), ...IDEMPOTENCY },
   };
 
-  const paging = shape({}, { glob: text('The default is *.'), ...PAGE_PARAMETERS });
+  const paging = queryWithWhere({ glob: text('The default is *.'), ...PAGE_PARAMETERS });
   const listing = {
     tags,
     summary: 'List stored entries',
+    description: WHERE_NOTE,
     querystring: paging,
     response: responses(shape({ entries: listOf(ENTRY) }, { next: text() })),
   };
@@ -65,10 +78,43 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
         const { glob, limit } = request.query;
         const covered = glob === undefined ? EVERY_KEY : parseGlob(glob);
         const start = pageEndOf(request.query, (key) => covers(covered, key));
-        const page = pageOfEntries(namespace, covered, limitOf(limit), start);
-        return sendInSlices(reply, pageJson('entries', page), namespace);
+        const given = whereOf(request.query);
+        const where = given && parseWhere(given, namespace.replica.domains);
+        const page = pageOfEntries(namespace, { glob: covered, where }, limitOf(limit), start);
+        return sendPage(reply, 'entries', page);
       }),
   );
+
+  const deletingMany = {
+    tags,
+    summary: 'Delete the entries under a glob, or only those with a pattern or a domain value',
+    description: WHERE_NOTE,
+    querystring: queryWithWhere({
+      glob: text('With where or pattern, the default is *.'),
+      pattern: text('Only entries with exactly this pattern.'),
+      ...MESSAGE,
+      ...UNCHANGED_IN_QUERY,
+    }),
+    headers: WRITE_HEADERS,
+    response: WRITTEN,
+  };
+  type Selection = WriteOptions & { glob?: string; pattern?: string };
+  app.delete(`${NAMESPACE_URL}/entries`, { schema: deletingMany }, (request: NamespaceRequest<Selection>) => {
+    refuseBody(request);
+    const { glob, pattern, message, unchangedSince } = request.query;
+    const where = whereOf(request.query);
+    if (glob === undefined && pattern === undefined && !where)
+      throw new KeyfallError(
+        'INVALID_ARGUMENT',
+        'Give glob, where or pattern. To delete everything, give glob=*.',
+      );
+    const selection = {
+      glob: glob ?? '*',
+      ...(where && { where }),
+      ...(pattern !== undefined && { pattern }),
+    };
+    return commit(services, request, { op: 'deleteAll', ...selection, message }, unchangedSince);
+  });
 
   const reading = {
     tags,
@@ -93,7 +139,7 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
     response: WRITTEN,
   };
   app.put(url, { schema: storing }, async (request: NamespaceRequest<Address, { value: unknown }>, reply) => {
-    const operation = { op: 'set', ...request.query, ...request.body, ...conditionOf(request) } as const;
+    const operation = { op: 'set', ...request.query, ...request.body, ...conditionsOf(request) } as const;
     const result = await commit(services, request, { op: 'batch', operations: [operation] });
     return reply.header('etag', `"${result.version}"`).send(result);
   });
@@ -106,12 +152,10 @@ export function addEntryRoutes(app: FastifyInstance, { services }: HttpHost): vo
     response: WRITTEN,
   };
   app.delete(url, { schema: deleting }, (request: NamespaceRequest<Address>) => {
-    // A pattern in the body would go unread, and the default would be deleted in its place.
-    if (request.body !== undefined)
-      throw new KeyfallError('INVALID_ARGUMENT', 'DELETE takes no body. Name the entry in the query.');
+    refuseBody(request);
     return commit(services, request, {
       op: 'batch',
-      operations: [{ op: 'delete', ...request.query, ...conditionOf(request) }],
+      operations: [{ op: 'delete', ...request.query, ...conditionsOf(request) }],
     });
   });
 }
@@ -122,16 +166,8 @@ function findEntry(replica: Replica, address: Address): number {
   throw new KeyfallError('NOT_FOUND', 'There is no entry with exactly this key and pattern.');
 }
 
-function conditionOf(request: NamespaceRequest): { ifVersion?: string; ifAbsent?: true } {
-  const { ifMatch, ifNoneMatch } = conditionsOf(request);
-  if (
-    (ifMatch && (ifMatch.length > 1 || ifMatch[0] === '*')) ||
-    (ifNoneMatch && ifNoneMatch.join() !== '*')
-  ) {
-    throw new KeyfallError(
-      'INVALID_ARGUMENT',
-      'An entry takes If-Match with one version, or If-None-Match: *.',
-    );
-  }
-  return { ...(ifMatch && { ifVersion: ifMatch[0]! }), ...(ifNoneMatch && { ifAbsent: true }) };
+/** A pattern in the body would go unread, and other entries would be deleted in its place. */
+function refuseBody({ body }: NamespaceRequest): void {
+  if (body !== undefined)
+    throw new KeyfallError('INVALID_ARGUMENT', 'DELETE takes no body. Say in the query what to delete.');
 }

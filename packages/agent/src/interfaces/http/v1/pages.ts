@@ -1,6 +1,8 @@
 import { KeyfallError, type Steps } from '@keyfall/sdk/internal';
+import type { FastifyReply } from 'fastify';
 import type { Page, PageEnd } from '../../../operations/listed.ts';
 import { digits, type Schema, text } from '../schemas.ts';
+import { sendInSlices } from './context.ts';
 
 const PAGE_ENTRIES = 1000;
 const MAX_PAGE_ENTRIES = 10_000;
@@ -27,8 +29,14 @@ export function pageEndOf({ after }: PageQuery, isListed: (key: string) => boole
   throw new KeyfallError('INVALID_ARGUMENT', 'after must be the next of an earlier page.');
 }
 
-export function* pageJson(name: string, reading: Steps<Page>): Steps<string> {
-  const { members, next } = yield* reading;
-  const token = next && Buffer.from(`${next.key}\0${next.place}`).toString('base64url');
-  return `{"${name}":[${members.join()}]${token ? `,"next":"${token}"` : ''}}`;
+/** `name` is that of the list in the answer. */
+export function sendPage(reply: FastifyReply, name: string, reading: Steps<Page>): Promise<unknown> {
+  function* write(): Steps<string> {
+    const { members, next, revision } = yield* reading;
+    reply.header('keyfall-revision', revision);
+    yield;
+    const token = next && Buffer.from(`${next.key}\0${next.place}`).toString('base64url');
+    return `{"${name}":[${members.join()}]${token ? `,"next":"${token}"` : ''}}`;
+  }
+  return sendInSlices(reply, write());
 }

@@ -238,6 +238,39 @@ export function describeV1(rig) {
       expect(await linesWhere(writes, reader, (status) => status !== 403)).toEqual([]);
     });
 
+    test('for one namespace learn nothing of the others, even once theirs is deleted', async () => {
+      const other = (await setUp()).service.namespace;
+      const { service, base, token, call } = await setUp({ role: 'admin' });
+      const { paths } = (await send(rig.first, 'GET /openapi.json', { token })).json;
+      const stream = await openEvents(rig.first, `${base}/events`, token);
+      const askAll = async () => {
+        const lines = Object.entries(paths).flatMap(([path, methods]) =>
+          Object.keys(methods)
+            .map((method) => `${method.toUpperCase()} ${path.replace('/v1/namespaces/{namespace}', base)}`)
+            .filter((line) => line !== `PUT ${base}` && !line.endsWith('/events')),
+        );
+        const bodies = [undefined, { key: 'k' }, { value: 1 }, { operations: [] }, { revision: 1 }];
+        const answers = lines.flatMap((line) =>
+          (line.startsWith('GET') ? [undefined] : bodies).map((body) => {
+            const query = /entry$|GET.*(resolve|explain)$/.test(line) ? '?key=k' : '';
+            return send(rig.first, line.replace(/\{.*\}/, 'x') + query, { token, body });
+          }),
+        );
+        return (await Promise.all(answers)).map(({ text }) => text).join('\n');
+      };
+      expect(await askAll()).not.toContain(other);
+      await rig.first.cli('namespace', 'delete', service.namespace, '--yes');
+      await expect.poll(() => stream.named('error')).toHaveLength(1);
+      const refusals = [await askAll(), (await call('GET /events')).text];
+      for (const text of refusals) expect(text).toContain('UNKNOWN_NAMESPACE');
+      expect(refusals + JSON.stringify(stream.events)).not.toContain(other);
+      const probe = async (name) => {
+        const { status, text } = await send(rig.first, `GET /v1/namespaces/${name}/bundle`, { token });
+        return [status, text];
+      };
+      expect(await probe(other)).toEqual(await probe('absent'));
+    });
+
     test('are made, listed and revoked by the command line, and are stored only as a hash', async () => {
       const { base } = await setUp();
       const { stdout } = await rig.first.cli('token', 'create', 'cron', '--role', 'write');

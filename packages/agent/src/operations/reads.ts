@@ -1,4 +1,4 @@
-import { captureContext, FRESH_FOR_MS, type Query, type Replica } from '@keyfall/sdk/internal';
+import { captureContext, isFresh, type Query, type Replica } from '@keyfall/sdk/internal';
 import type { Namespace } from '../feed/namespace.ts';
 import type { Services } from './services.ts';
 
@@ -15,7 +15,7 @@ export async function settled({ follower, loader }: Services, name: string): Pro
 }
 
 export function isLive({ loader }: Services, { name, confirmedAt }: Namespace): boolean {
-  return !loader.problemOf(name) && Date.now() - confirmedAt < FRESH_FOR_MS;
+  return !loader.problemOf(name) && isFresh(confirmedAt);
 }
 
 export function queryOf(replica: Replica, resolver: unknown, changeSets?: readonly string[]): Query {

@@ -3,9 +3,10 @@ import {
   type Cursor,
   type Delta,
   type Domain,
-  FRESH_FOR_MS,
+  fromHostTime,
   type Glob,
   type Head,
+  isFresh,
   KeyfallError,
   type Position,
   runInSlices,
@@ -135,7 +136,7 @@ export class EventStream implements Sink {
   }
 
   head({ position, confirmedAt = 0, problem }: Head): void {
-    const status = !problem && Date.now() - confirmedAt < FRESH_FOR_MS ? 'live' : 'stale';
+    const status = !problem && isFresh(fromHostTime(confirmedAt)) ? 'live' : 'stale';
     if (status === this.status && this.quietBeats < MAX_QUIET_BEATS) return;
     this.status = status;
     this.send('status', JSON.stringify({ status }), position);

@@ -1,14 +1,13 @@
+import { domainsToJson, type Steps } from '@keyfall/sdk/internal';
 import type { FastifyInstance } from 'fastify';
 import { coversNamespace } from '../../../nodes/grants.ts';
-import { createNamespace, listNamespaces } from '../../../operations/namespaces.ts';
+import { createNamespace, listNamespaces, type NamespaceSummary } from '../../../operations/namespaces.ts';
 import { stringifyInSteps } from '../../../parsing/json-text.ts';
 import type { HttpHost } from '../host.ts';
 import { flag, integer, listOf, mapOf, openShape, responses, shape, text } from '../schemas.ts';
 import { NAMESPACE_URL, type NamespaceRequest, sendInSlices } from './context.ts';
 import { requestOf, WRITTEN, whenServed } from './writing.ts';
 
-/** The answer, its list, a namespace, its domains, a domain, and that one's parents. */
-const PARENTS_DEPTH = 6;
 const DOMAIN = shape({ name: text() }, { ignoreCase: flag(), parents: mapOf(text(), 'By child.') });
 
 export function addNamespaceRoutes(app: FastifyInstance, { services }: HttpHost): void {
@@ -21,7 +20,7 @@ export function addNamespaceRoutes(app: FastifyInstance, { services }: HttpHost)
   };
   app.get('/v1/namespaces', { schema: listing }, async ({ grant }, reply) => {
     const namespaces = (await listNamespaces(services)).filter(({ name }) => coversNamespace(grant!, name));
-    return sendInSlices(reply, stringifyInSteps({ namespaces }, PARENTS_DEPTH));
+    return sendInSlices(reply, listingJson(namespaces));
   });
 
   const creating = {
@@ -40,4 +39,11 @@ export function addNamespaceRoutes(app: FastifyInstance, { services }: HttpHost)
         createNamespace(services, requestOf(request), request.body.domains, 'must match'),
       ),
   );
+}
+
+function* listingJson(namespaces: readonly NamespaceSummary[]): Steps<string> {
+  const members: string[] = [];
+  for (const { domains, ...rest } of namespaces)
+    members.push(`${(yield* stringifyInSteps(rest, 2)).slice(0, -1)},"domains":${domainsToJson(domains)}}`);
+  return `{"namespaces":[${members.join()}]}`;
 }

@@ -78,6 +78,14 @@ export function describeNodeAccess(rig) {
     expect(stdout).toMatch(/^of-nodes +admin +none +under \/ephemerals\/acme /m);
   });
 
+  test("a watch on a namespace that is gone tells its token no other namespace's name", async () => {
+    await asAdmin('PUT /v1/namespaces/neighbour', { domains: [] });
+    const token = await makeToken(rig.first, { namespace: 'gone' });
+    const body = { path: '/namespaces/gone/*', endpoint: rig.receiver.origin };
+    const { status, text } = await send(rig.second, 'POST /watches', { token, body });
+    expect([status, /neighbour|space\d/.test(text)]).toEqual([404, false]);
+  });
+
   test('one of several who create or revoke a token at once succeeds', async () => {
     for (const method of ['createToken', 'revokeToken']) {
       const params = { name: 'contested', ...(method === 'createToken' && { role: 'read' }) };

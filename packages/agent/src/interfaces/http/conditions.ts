@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Conditions } from '../../store/nodes.ts';
@@ -66,17 +65,3 @@ export function sendVersioned(
 }
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
-
-/** Its tag depends on the answer alone, so it is the same from every agent, and outlasts unrelated changes. */
-export interface Answer {
-  json: string;
-  tag: string;
-}
-
-export function answerOf(json: string): Answer {
-  return { json, tag: hash('sha256', json, 'base64url').slice(0, 22) };
-}
-
-export function sendAnswer(request: FastifyRequest, reply: FastifyReply, { json, tag }: Answer): void {
-  sendVersioned(request, reply, tag, JSON_TYPE, json);
-}

@@ -13,7 +13,7 @@ import {
   writeNode,
 } from '../../../store/nodes.ts';
 import { outOfScope, unauthorized } from '../access.ts';
-import { parseJsonBody } from '../bodies.ts';
+import { readJsonBody } from '../bodies.ts';
 import { conditionsOf } from '../conditions.ts';
 import type { HttpHost } from '../host.ts';
 import { addWatch, MAX_VERB_BODY_BYTES, removeWatchAt } from './watches.ts';
@@ -121,7 +121,7 @@ export async function runVerb(host: HttpHost, request: NodeRequest, node: NamedN
       'LIMIT_EXCEEDED',
       `The body of a ${verb} is at most ${MAX_VERB_BODY_BYTES} bytes.`,
     );
-  const body = await parseJsonBody(request.body);
+  const body = await readJsonBody(request.body);
   const member = VERB_MEMBERS[verb];
   const given = isPlainObject(body) && Object.keys(body).length === 1 ? body[member] : undefined;
   const values = verb === 'tag' && Array.isArray(given) ? given : [given];

@@ -1,6 +1,6 @@
 import { checkSize, isPlainObject, KeyfallError, LIMITS } from '@keyfall/sdk/internal';
 import type { ConfigurationFormat } from '../../../store/nodes.ts';
-import { parseJsonBody } from '../bodies.ts';
+import { readJsonBody } from '../bodies.ts';
 
 export const MEDIA_TYPES: Record<ConfigurationFormat, string> = {
   json: 'application/json',
@@ -18,7 +18,7 @@ export interface Configuration {
 
 /** A body is text, and is kept as it is. For `json` it may also be the value itself. YAML is not checked here. */
 export async function readConfiguration(bytes: Buffer | undefined): Promise<Configuration> {
-  const given = await parseJsonBody(bytes);
+  const given = await readJsonBody(bytes);
   const { format, body, ...others } = isPlainObject(given) ? given : ({} as Record<string, unknown>);
   const source =
     format === 'json' && typeof body !== 'string' ? checking('json', () => JSON.stringify(body)) : body;

@@ -5,6 +5,8 @@ import i18next from 'i18next';
 import { expect, test } from 'vitest';
 import { startNode } from './support/agent.ts';
 import { describeBackends } from './support/backends.ts';
+import { agentForTest, openService, openSql } from './support/clients.ts';
+import { createDatabase, hasPostgres } from './support/postgres.ts';
 
 const DOMAINS = [{ name: 'language', ignoreCase: true }, { name: 'country', ignoreCase: true }, 'partner'];
 
@@ -104,6 +106,19 @@ test('an instance that has followed edits has the bundles of one that starts aft
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test.skipIf(!hasPostgres)('a new source language takes over the default texts', async () => {
+  const agent = await agentForTest({ url: await createDatabase() }).start();
+  const texts = await openService(agent, { domains: DOMAINS });
+  await texts.set('title', 'Hotel');
+  const instance = await instanceFor(texts, {}, 'de');
+  const bundles = () => ['en', 'de'].map((language) => instance.getResourceBundle(language, 'translation'));
+  expect(bundles()).toEqual([{ title: 'Hotel' }, {}]);
+  await (await openSql(agent.options.url)).query(
+    `UPDATE keyfall.namespaces SET translations = '{"sourceLanguage": "de", "syntaxes": {"": "i18next"}}'`,
+  );
+  await expect.poll(bundles).toEqual([{}, { title: 'Hotel' }]);
 });
 
 test('a large write reaches a language whole, with the edits that follow it', async () => {

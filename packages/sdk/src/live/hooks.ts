@@ -2,7 +2,7 @@ import { checkOptions, kindOf } from '../model/checks.ts';
 import type { Entry } from '../model/entries.ts';
 import { KeyfallError } from '../model/errors.ts';
 import { EVERY_KEY, type Glob, parseGlob } from '../model/glob.ts';
-import { runAtOnce, type Steps } from '../model/steps.ts';
+import { runAtOnce, type Steps, sortInSteps } from '../model/steps.ts';
 import type { Json } from '../model/values.ts';
 import { GlobIndex, type Group } from './glob-index.ts';
 
@@ -152,9 +152,11 @@ export class Hooks {
       yield;
     }
     const due: Due[] = [];
-    for (const [{ items }, covered] of byGroup)
+    for (const [{ items }, covered] of byGroup) {
       for (const registration of items) due.push({ registration, covered });
-    return due.sort((a, b) => a.registration.order - b.registration.order);
+      yield;
+    }
+    return yield* sortInSteps(due, (a, b) => a.registration.order - b.registration.order);
   }
 
   private *listFor(hook: Hook, transitions: readonly Transition[], isActive: () => boolean): Steps<Firing> {
@@ -177,10 +179,17 @@ export class Hooks {
 
 /** Runs a program's callback now. A throw or a rejection is reported and goes no further. */
 export function runGuarded(what: string, callback: () => unknown, report: ErrorListener): void {
-  (async () => callback())().catch((cause: unknown) => {
+  const fail = (cause: unknown): void => {
     const reason = cause instanceof Error ? cause.message : `it threw ${kindOf(cause)}`;
     report(new KeyfallError('HOOK_FAILED', `${what} failed: ${reason}`, { cause }));
-  });
+  };
+  try {
+    const result = callback();
+    // Only an object can be a promise, and making one for each of 10,000 hooks shows (`stalls` benchmarks).
+    if (typeof result === 'object') Promise.resolve(result).catch(fail);
+  } catch (cause) {
+    queueMicrotask(() => fail(cause));
+  }
 }
 
 /** Background failures become process warnings unless the program asks for them. */

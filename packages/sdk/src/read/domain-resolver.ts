@@ -7,10 +7,13 @@ import { checkSlotCount, splitSlots } from '../model/patterns.ts';
  * As a domain's value: if nothing else matches, lets any value of that domain match.
  * It is a registered symbol, so that the ES module and the CommonJS build have the same one.
  */
-export const IGNORE: unique symbol = Symbol.for('keyfall.ignore');
+export const IGNORE = Symbol.for('keyfall.ignore') as Ignore;
+
+/** A `unique symbol` would differ between the two builds' declarations, and widen to `symbol` in an object. */
+type Ignore = symbol & { readonly '~keyfall': 'ignore' };
 
 /** `null`, `undefined` and `""` all mean not given. */
-export type DomainValue = string | number | boolean | bigint | null | undefined | typeof IGNORE;
+export type DomainValue = string | number | boolean | bigint | null | undefined | Ignore;
 
 /** The test of the type spares strings a slow comparison of mixed types. */
 export function isIgnore(value: unknown): boolean {

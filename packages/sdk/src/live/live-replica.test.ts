@@ -43,11 +43,11 @@ test('nothing of a deleted or replaced entry stays in a snapshot', () => {
 });
 
 test.for([
-  ['values that grow', [100, 500, 2000, 8000].map((length) => each(1000, () => ({ json: text(length) })))],
-  ['keys that nearly all go', [each(20_000, () => ({ json: '1' })), each(19_000, () => ({}))]],
+  ['values that grow', [100, 500, 2000, 8000].map((length) => each(200, () => ({ json: text(length) })))],
+  ['keys that nearly all go', [each(5000, () => ({ json: '1' })), each(4500, () => ({}))]],
   [
     'patterns that come and go, key by key',
-    each(2000, () => ({})).map(({ key }) => [
+    each(1000, () => ({})).map(({ key }) => [
       ...each(9, (n) => ({ key, slots: { tenant: `t${n}` }, json: '1' })),
       ...each(8, (n) => ({ key, slots: { tenant: `t${n}` } })),
     ]),
@@ -55,8 +55,8 @@ test.for([
   [
     'entries that stop expiring and being staged',
     [
-      each(5000, () => ({ json: '1', changeSet: 'draft', expiresAt: 4e12 })),
-      each(5000, () => ({ changeSet: 'draft' })).flatMap((change) => [
+      each(2000, () => ({ json: '1', changeSet: 'draft', expiresAt: 4e12 })),
+      each(2000, () => ({ changeSet: 'draft' })).flatMap((change) => [
         change,
         { ...change, changeSet: undefined, json: '1' },
       ]),

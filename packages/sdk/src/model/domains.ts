@@ -97,23 +97,23 @@ function* parseParents(domain: Domain, given: unknown): Steps<Domain['parents']>
     yield void parentByChild.set(child, parent);
   }
 
-  // Sorted, so that equal settings are equal as JSON. Without a prototype, `__proto__` is a name like any other.
-  const parents: Record<string, string> = Object.create(null);
+  // Sorted, so that equal settings are equal as JSON.
+  const parents: Domain['parents'] = {};
   const roots = new Set<string>();
   const members: string[] = [];
   let json = '';
   const sorted = yield* sortInSteps(children, inPropertyOrder);
   for (const [index, child] of sorted.entries()) {
     const parent = parentByChild.get(child)!;
-    parents[child] = parent;
+    // Each member is fixed as it comes, because freezing them all at the end would be a long step.
+    Object.defineProperty(parents, child, { value: parent, enumerable: true });
     if (!parentByChild.has(parent)) roots.add(parent);
     members.push(`${index > 0 ? ',' : ''}${JSON.stringify(child)}:${JSON.stringify(parent)}`);
     // Joined a few at a time, since one join of them all would be a long step.
     if (members.length === 1024) json += members.splice(0).join('');
     yield;
   }
-  Object.freeze(Object.setPrototypeOf(parents, Object.prototype));
-  yield;
+  Object.preventExtensions(parents);
   ancestries.set(parents, {
     ignoreCase: domain.ignoreCase,
     levels: yield* countLevels({ ...domain, parents }, sorted),

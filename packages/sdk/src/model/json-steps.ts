@@ -1,8 +1,8 @@
 import { rememberNames } from './members.ts';
 import type { Steps } from './steps.ts';
 
-/** `JSON.parse` takes well under a millisecond over this much. */
-const PIECE_BYTES = 2 ** 16;
+/** Even as members of a large object, which are slow to add, this much takes about a millisecond. */
+const PIECE_BYTES = 2 ** 14;
 /** Only members larger than a piece count, and no valid message nests that many. */
 const MAX_LARGE_DEPTH = 100;
 

@@ -1,5 +1,5 @@
 // For a write, the database's clock decides what has expired, whatever the agent believes at that moment.
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { agentForTest, failure, openService } from './support/clients.ts';
 import { hasFaketime, TestClock } from './support/clock.ts';
 import { hasPostgres, psql, startCluster } from './support/postgres.ts';
@@ -13,6 +13,10 @@ test.skipIf(!hasPostgres || !hasFaketime)(
     const cluster = await startCluster({ env: database.postgresEnv, settings: { fsync: 'off' } });
     onTestFinished(() => cluster.destroy());
     const agent = await agentForTest({ url: cluster.url(), env: host.nodeEnv }).start();
+    // The service shares the agent's host, and so its clock.
+    const realNow = Date.now;
+    const serviceClock = vi.spyOn(Date, 'now').mockImplementation(() => realNow() + host.offsetMs);
+    onTestFinished(() => serviceClock.mockRestore());
     const service = await openService(agent);
     const conflict = failure('VERSION_CONFLICT');
     const secondsLeft = async () =>

@@ -6,6 +6,7 @@ import {
   parseDomains,
   parsePattern,
   quote,
+  runAtOnce,
   type Slots,
   type Translations,
   tagOf,
@@ -76,7 +77,7 @@ function domainsAfter({ existing, addedDomains }: ImportTarget, hasLocales: bool
   const base = existing?.domains ?? (hasLocales ? LOCALE_DOMAINS : []);
   // A bare name accepts the domain however it treats case.
   const wanted = addedDomains.filter(({ name, ignoreCase }) => ignoreCase || !has(base, name));
-  return withDomainsAdded(base, wanted);
+  return runAtOnce(withDomainsAdded(base, wanted));
 }
 
 function withLocale(shared: Slots, catalog: Catalog | undefined, domains: readonly Domain[]): Slots {

@@ -9,11 +9,13 @@ import {
   type Json,
   type KeyfallError,
   type Position,
-  parseDomains,
+  parseDomainsInSteps,
   parsePattern,
   parseTranslations,
   quote,
+  runInSlices,
   type Slots,
+  type Steps,
   sameDomains,
   type WriteResult,
   withDomainsAdded,
@@ -63,12 +65,13 @@ export async function uploadPart(
   checkWritable(follower);
   const entry = follower.catalog.get(upload.namespace);
   const schemas = schemasOf(entry);
-  const changes = changesIn(keys, parseDomains(upload.domains));
+  const changes = await runInSlices(changesIn(keys, upload.domains));
   await schemas.check(changes);
   await stagePart(database, upload.uploadId, part, { changes, schemas: entry?.schemas ?? {} });
 }
 
-function changesIn(keys: readonly unknown[], domains: readonly Domain[]): Change[] {
+function* changesIn(keys: readonly unknown[], definitions: unknown): Steps<Change[]> {
+  const domains = yield* parseDomainsInSteps(definitions);
   const slotsByPattern = new Map<unknown, Slots>();
   const slotsOf = (pattern: unknown): Slots => {
     const known = slotsByPattern.get(pattern);
@@ -87,9 +90,9 @@ function changesIn(keys: readonly unknown[], domains: readonly Domain[]): Change
     if (!isPlainObject(set) || !Array.isArray(deleted) || seen.has(key))
       throw invalidUpload('list each key once, as { key, set, delete }');
     seen.add(key);
-    for (const pattern of deleted) changes.push({ key, slots: slotsOf(pattern) });
+    for (const pattern of deleted) yield void changes.push({ key, slots: slotsOf(pattern) });
     for (const pattern in set)
-      changes.push({ key, slots: slotsOf(pattern), json: encodeValue(key, set[pattern]) });
+      yield void changes.push({ key, slots: slotsOf(pattern), json: encodeValue(key, set[pattern]) });
   }
   return changes;
 }
@@ -119,11 +122,11 @@ export function mergeUpload(
   request: WriteRequest,
   merge: Merge,
 ): Promise<WriteResult> {
-  const wanted = parseDomains(merge.domains);
   const translations = merge.translations === undefined ? undefined : parseTranslations(merge.translations);
-  const merged = committer.submit(request, (found) => {
+  const merged = committer.submit(request, async (found) => {
+    const wanted = await runInSlices(parseDomainsInSteps(merge.domains));
     const existing: readonly Domain[] | undefined = found?.replica.domains;
-    const domains = withDomainsAdded(existing ?? [], wanted);
+    const domains = await runInSlices(withDomainsAdded(existing ?? [], wanted));
     return {
       domains: existing && sameDomains(existing, domains) ? undefined : domains,
       translations,

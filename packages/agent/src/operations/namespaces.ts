@@ -4,13 +4,16 @@ import {
   encodeValue,
   type Json,
   KeyfallError,
-  parseDomains,
+  parseDomainsInSteps,
   parseGlob,
   quote,
+  runInSlices,
+  type Steps,
   sameDomains,
   type Translations,
   type WriteResult,
 } from '@keyfall/sdk/internal';
+import type { Follower } from '../feed/follower.ts';
 import { ValueSchemas } from '../schemas/value-schemas.ts';
 import type { WriteRequest } from './committer.ts';
 import type { Services } from './services.ts';
@@ -32,22 +35,26 @@ export async function listNamespaces({ follower, loader }: Services): Promise<Na
   await follower.syncIfPrompt();
   while (!follower.problem && !loader.isSettled) await follower.changed.next();
   if (follower.problem && follower.namespaces.size === 0) throw follower.problem;
-  return [...follower.namespaces.values()]
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .map(({ name, replica }) => ({
+  return runInSlices(summariesOf(follower));
+}
+
+function* summariesOf({ namespaces, catalog }: Follower): Steps<NamespaceSummary[]> {
+  const summaries: NamespaceSummary[] = [];
+  for (const { name, replica } of [...namespaces.values()].sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const schemas: [string, Json][] = [];
+    for (const [glob, json] of Object.entries(catalog.get(name)?.schemas ?? {}))
+      yield void schemas.push([glob, JSON.parse(json)]);
+    summaries.push({
       name,
       domains: replica.domains,
       translations: replica.translations,
       keys: replica.keys.count,
       entries: replica.entryCount,
       changeSets: replica.changeSetSizes(),
-      schemas: Object.fromEntries(
-        Object.entries(follower.catalog.get(name)?.schemas ?? {}).map(([glob, json]) => [
-          glob,
-          JSON.parse(json),
-        ]),
-      ),
-    }));
+      schemas: Object.fromEntries(schemas),
+    });
+  }
+  return summaries;
 }
 
 export function createNamespace(
@@ -56,10 +63,10 @@ export function createNamespace(
   definitions: unknown,
   ifExists: 'must match' | 'keep',
 ): Promise<WriteResult> {
-  const domains = parseDomains(definitions);
   const withoutParents = (list: readonly Domain[]): Domain[] =>
     list.map((domain) => ({ ...domain, parents: {} }));
-  return committer.submit(request, (found) => {
+  return committer.submit(request, async (found) => {
+    const domains = await runInSlices(parseDomainsInSteps(definitions));
     if (!found) return { domains };
     if (ifExists === 'keep' || sameDomains(withoutParents(found.replica.domains), withoutParents(domains)))
       return {};

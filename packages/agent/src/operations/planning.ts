@@ -1,6 +1,6 @@
 // Turns a write into what `keyfall.commit_writes` takes. The feed goes on meanwhile, so the database checks what the plan read.
 import { randomUUID } from 'node:crypto';
-import { errorToData, type KeyfallError } from '@keyfall/sdk/internal';
+import { domainsToJson, errorToData, type KeyfallError } from '@keyfall/sdk/internal';
 import type { Database } from '../database/database.ts';
 import { DatabaseError } from '../database/errors.ts';
 import type { Follower } from '../feed/follower.ts';
@@ -88,13 +88,21 @@ export async function prepareWrite(
     clock: plan.reads || plan.upload ? clock : undefined,
     isFinal: (hasSeenAll && plan.refusal && true) || undefined,
     ...plan,
+    // Their JSON is known already, and may be long.
+    domains: undefined,
     refusal: plan.refusal && JSON.stringify(plan.refusal),
   };
   const json = JSON.stringify(write);
-  const isBulk = Boolean(
-    write.upload || write.rollback || write.removal || write.publish || write.drop || write.domains,
-  );
-  return { json, isBulk, isUploaded: write.upload !== undefined, gapCount, discard };
+  const { domains } = plan;
+  return {
+    json: domains ? `{"domains":${domainsToJson(domains)},${json.slice(1)}` : json,
+    isBulk: Boolean(
+      write.upload || write.rollback || write.removal || write.publish || write.drop || domains,
+    ),
+    isUploaded: write.upload !== undefined,
+    gapCount,
+    discard,
+  };
 }
 
 type Item = NonNullable<StorePlan['changes' | 'reads' | 'descriptions']>[number];

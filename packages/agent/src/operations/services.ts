@@ -14,4 +14,6 @@ export interface Services {
   store: CurrentStore;
   tokens: Tokens;
   dataDir: string;
+  /** Until the data is loaded and every listener is open. */
+  isStarting?: boolean;
 }

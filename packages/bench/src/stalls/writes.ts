@@ -69,6 +69,18 @@ export const writesStalls: StallCase[] = [
     );
     equal(keyfall.get<unknown[]>('key59')?.length, lists.length);
   }),
+  writeStall('setting 100,000 parents, editing one, and listing them', async (keyfall, stage, measure) => {
+    const parents = Object.fromEntries(
+      Array.from({ length: 100_000 }, (_, n) => [`child${n}`, `t${n % 1000}`]),
+    );
+    await keyfall.set('plan', 'gold', { pattern: { tenant: 't7' } });
+    await measure(async () => {
+      await keyfall.setParents('tenant', parents);
+      await keyfall.editParents('tenant', { child1: 't7' });
+      await cli(stage, 'namespace', 'list');
+    });
+    equal(keyfall.get('plan', { tenant: 'child1' }), 'gold');
+  }),
   writeStall('history and rollback of 100 values of 1 MiB', async (keyfall, stage, measure) => {
     const { revision } = keyfall;
     await fill(keyfall, stage.url, 100, `repeat('"', ${QUOTES})`);

@@ -1,13 +1,24 @@
 import { quote } from '../model/checks.ts';
-import { type Domain, domainNamed, indexOfDomain, parseDomains, parseDomainValue } from '../model/domains.ts';
+import {
+  type Domain,
+  domainNamed,
+  indexOfDomain,
+  parseDomainsInSteps,
+  parseDomainValue,
+  relativesOf,
+} from '../model/domains.ts';
 import { KeyfallError } from '../model/errors.ts';
+import { namesOf, rememberNames } from '../model/members.ts';
+import type { Steps } from '../model/steps.ts';
+
+type Edited = Steps<readonly Domain[]>;
 
 /** Domains that exist already stay as they are, so that a service may add its domains at every start. */
 export function withDomainsAdded(
   existing: readonly Domain[],
   added: readonly Domain[],
   before?: string,
-): readonly Domain[] {
+): Edited {
   const fresh = added.filter((domain) => {
     const present = existing[indexOfDomain(existing, domain.name)];
     if (present && present.ignoreCase !== domain.ignoreCase) {
@@ -19,23 +30,37 @@ export function withDomainsAdded(
     return !present;
   });
   const place = before === undefined ? existing.length : existing.indexOf(domainNamed(existing, before));
-  return parseDomains(existing.toSpliced(place, 0, ...fresh));
+  return parseDomainsInSteps(existing.toSpliced(place, 0, ...fresh));
 }
 
-export function withParents(existing: readonly Domain[], name: string, parents: unknown): readonly Domain[] {
+export function withParents(existing: readonly Domain[], name: string, parents: unknown): Edited {
   const edited = domainNamed(existing, name);
-  return parseDomains(existing.map((domain) => (domain === edited ? { ...domain, parents } : domain)));
+  return parseDomainsInSteps(existing.map((domain) => (domain === edited ? { ...domain, parents } : domain)));
 }
 
 /** `null` takes a value's parent away. The parents that are not named stay. */
-export function withParentsEdited(
+export function* withParentsEdited(
   existing: readonly Domain[],
   name: string,
   edits: Record<string, unknown>,
-): readonly Domain[] {
+): Edited {
   const domain = domainNamed(existing, name);
-  const kept = new Map<string, unknown>(Object.entries(domain.parents));
-  for (const child of Object.keys(edits)) kept.delete(parseDomainValue(domain, child));
-  const added = Object.entries(edits).filter(([, parent]) => parent !== null);
-  return withParents(existing, name, Object.fromEntries([...kept, ...added]));
+  const parents: Record<string, unknown> = Object.create(null);
+  const children: string[] = [];
+  const keep = (child: string, parent: unknown): void => {
+    parents[child] = parent;
+    children.push(child);
+  };
+  const edited = new Set<string>();
+  for (const child of namesOf(edits)) {
+    edited.add(parseDomainValue(domain, child));
+    if (edits[child] !== null) keep(child, edits[child]);
+    yield;
+  }
+  for (const child of relativesOf(domain)) {
+    if (Object.hasOwn(domain.parents, child) && !edited.has(child)) keep(child, domain.parents[child]);
+    yield;
+  }
+  rememberNames(parents, children);
+  return yield* withParents(existing, name, parents);
 }

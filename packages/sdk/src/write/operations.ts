@@ -9,7 +9,7 @@ import {
   isPlainObject,
   kindOf,
 } from '../model/checks.ts';
-import { type Domain, type DomainDefinition, parseDomains } from '../model/domains.ts';
+import { type Domain, type DomainDefinition, parseDomainsInSteps } from '../model/domains.ts';
 import type { EntryAddress } from '../model/entries.ts';
 import { invalidArgument, KeyfallError } from '../model/errors.ts';
 import { exactly, type Glob, parseGlob } from '../model/glob.ts';
@@ -155,7 +155,7 @@ export function* checkWriteInSteps(write: Write, domains: readonly Domain[]): St
       const { before } = fields('domains', 'before');
       const name =
         before === undefined ? before : checkText('before', before, LIMITS.nameBytes, 'INVALID_DOMAIN');
-      return { op: write.op, message, domains: parseDomains(write.domains), before: name };
+      return { op: write.op, message, domains: yield* parseDomainsInSteps(write.domains), before: name };
     }
     case 'setParents':
     case 'editParents': {

@@ -74,11 +74,11 @@ class Planner {
       case 'remove':
         return { ...this.result(), removal: write.removal };
       case 'addDomains':
-        return { ...this.result(), domains: withDomainsAdded(domains, write.domains, write.before) };
+        return { ...this.result(), domains: yield* withDomainsAdded(domains, write.domains, write.before) };
       case 'setParents':
-        return { ...this.result(), domains: withParents(domains, write.domain, write.parents) };
+        return { ...this.result(), domains: yield* withParents(domains, write.domain, write.parents) };
       case 'editParents':
-        return { ...this.result(), domains: withParentsEdited(domains, write.domain, write.parents) };
+        return { ...this.result(), domains: yield* withParentsEdited(domains, write.domain, write.parents) };
     }
   }
 

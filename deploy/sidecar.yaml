@@ -24,6 +24,12 @@ spec:
             - name: KEYFALL_DATABASE_URL
               valueFrom:
                 secretKeyRef: { name: keyfall, key: database-url }
+          startupProbe:
+            exec:
+              command: [keyfall, status, --started]
+            periodSeconds: 2
+            timeoutSeconds: 5
+            failureThreshold: 300
           volumeMounts:
             - { name: socket, mountPath: /run/keyfall }
             - { name: cache, mountPath: /var/lib/keyfall }

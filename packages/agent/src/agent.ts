@@ -74,6 +74,7 @@ export class Agent {
       store,
       tokens: new Tokens(store),
       dataDir: settings.dataDir,
+      isStarting: true,
     };
     this.server = new SocketServer({ services: this.services, log, defaultActor: localActor(), started });
     // The embedded store is on the same disk, and is never down by itself.
@@ -100,6 +101,7 @@ export class Agent {
     if (this.closing) return;
     if (webhookOrigins.length > 0) this.dispatcher = new Dispatcher(this.services, webhookOrigins, log);
     this.upkeep = new Upkeep(this.services, log, Boolean(this.http ?? this.dispatcher));
+    this.services.isStarting = false;
     this.markStarted();
     await this.cache?.follow();
     const status = follower.problem ? 'stale' : 'live';
@@ -161,7 +163,7 @@ export class Agent {
     const { database, follower } = this.services;
     // An empty database may be waiting for a backup, which a new schema would get in the way of.
     if (follower.storeId !== undefined && (await readSchemaVersion(database)) === 0) throw emptyStore();
-    await migrate(database);
+    await migrate(database, (message) => this.settings.log.warn(message));
   }
 }
 

@@ -3,6 +3,7 @@ import {
   errorToData,
   type Head,
   isFresh,
+  KeyfallError,
   steadyNow,
   toHostTime,
 } from '@keyfall/sdk/internal';
@@ -21,10 +22,12 @@ export interface AgentHealth {
   /** The time since the primary last confirmed the data that is furthest behind, if it ever has. */
   lagMs?: number | undefined;
   isReadOnly: boolean;
+  /** It takes no call but `status` yet. */
+  isStarting: boolean;
   namespaces: { name: string; keys: number; entries: number }[];
 }
 
-export function health({ database, follower, loader }: Services): AgentHealth {
+export function health({ database, follower, loader, isStarting }: Services): AgentHealth {
   const namespaces = [...follower.namespaces.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
   const confirmedAt = namespaces.reduce(
     (oldest, each) => Math.min(oldest, each.confirmedAt),
@@ -37,7 +40,10 @@ export function health({ database, follower, loader }: Services): AgentHealth {
   const problem =
     follower.problem ??
     unloaded.map((name) => loader.problemOf(name)).find(Boolean) ??
-    (isLate && unloaded.length > 0 ? notLoaded(unloaded[0]!) : undefined);
+    (isLate && unloaded.length > 0 ? notLoaded(unloaded[0]!) : undefined) ??
+    (isStarting
+      ? new KeyfallError('AGENT_UNAVAILABLE', 'The agent is still starting. Try again shortly.')
+      : undefined);
   return {
     status: problem || isLate ? 'stale' : 'live',
     problem: problem && errorToData(problem),
@@ -50,6 +56,7 @@ export function health({ database, follower, loader }: Services): AgentHealth {
     ),
     lagMs,
     isReadOnly: !follower.canWrite,
+    isStarting,
     namespaces: namespaces.map(({ name, replica }) => ({
       name,
       keys: replica.keys.count,

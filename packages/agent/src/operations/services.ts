@@ -15,5 +15,5 @@ export interface Services {
   tokens: Tokens;
   dataDir: string;
   /** Until the data is loaded and every listener is open. */
-  isStarting?: boolean;
+  isStarting: boolean;
 }

@@ -10,13 +10,15 @@ import { fields, table } from '../table.ts';
 const PROBE_TIMEOUT_MS = 3000;
 
 export function addStatusCommand(program: Command): void {
-  readCommand(program, 'status', "show the agent's health; exits with 0 only if it is live").action(status);
+  readCommand(program, 'status', "show the agent's health; exits with 0 only if it is live")
+    .option('--started', 'exit with 0 once it has started, even if it is stale')
+    .action(status);
 }
 
-function status(options: ReadOptions): Promise<void> {
+function status(options: ReadOptions & { started?: boolean }): Promise<void> {
   return withAgent(options, async (agent) => {
     const report = await agent.call('status', {}, PROBE_TIMEOUT_MS);
-    if (report.status !== 'live') process.exitCode = EXIT.negative;
+    if (options.started ? report.isStarting : report.status !== 'live') process.exitCode = EXIT.negative;
     await printData(options, report, () => statusLines(report, agent.path));
   });
 }

@@ -7,16 +7,17 @@ import {
   CacheWriter,
   cacheFileOf,
   discardedCache,
+  rankOfCache,
   readCacheLabel,
   readSnapshotFile,
-  takeSnapshot,
   writeSnapshotFile,
 } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import { describeForLog } from '../database/errors.ts';
 import { removeLeftovers, shelve, unshelve } from './cache-shelf.ts';
+import { labelOf, namespaceFromCache } from './cached.ts';
 import type { Follower } from './follower.ts';
-import { Namespace } from './namespace.ts';
+import type { Namespace } from './namespace.ts';
 
 interface Label extends CacheLabel {
   storeId: string;
@@ -56,7 +57,7 @@ export class DiskCache {
     const labels = new Map(
       [...(await this.readLabels())].filter(([, label]) => label.database === this.database),
     );
-    const storeId = [...labels.values()].sort((a, b) => b.confirmedAt - a.confirmedAt)[0]?.storeId;
+    const storeId = [...labels.values()].sort((a, b) => rankOfCache(b) - rankOfCache(a))[0]?.storeId;
     for (const [file, label] of labels) {
       if (label.storeId === storeId) this.files.add(file);
       else await this.discard(file, discardedCache(file, 'It is from another store.'));
@@ -72,10 +73,7 @@ export class DiskCache {
       if (cached?.label.database !== this.database) continue;
       const { label, replica } = cached;
       if (namespaces.has(label.namespace) || (confirmedAt > 0 && !catalog.has(label.namespace))) continue;
-      const { revision, revisionId } = label;
-      const namespace = new Namespace(label.namespace, label.origin, { revision, revisionId }, replica);
-      namespace.confirmedAt = label.confirmedAt;
-      namespaces.set(namespace.name, namespace);
+      this.follower.install(namespaceFromCache(label, replica, this.follower.clock));
     }
   }
 
@@ -128,16 +126,13 @@ export class DiskCache {
     for (const file of this.obsolete()) await this.discard(file);
     for (const namespace of this.unsaved()) {
       if (!namespace.isFollowing) continue;
-      const { name, cursor, confirmedAt, changeCount, replica } = namespace;
-      const label: Label = {
-        ...cursor,
-        namespace: name,
-        confirmedAt,
-        storeId: this.follower.storeId!,
-        database: this.database,
-      };
-      const file = cacheFileOf(this.directory, name);
-      const snapshot = takeSnapshot(replica);
+      const { clock, storeId } = this.follower;
+      const { label, snapshot, changeCount } = await namespace.withSnapshot((taken) => ({
+        snapshot: taken,
+        changeCount: namespace.changeCount,
+        label: { ...labelOf(namespace, clock), storeId: storeId!, database: this.database } satisfies Label,
+      }));
+      const file = cacheFileOf(this.directory, namespace.name);
       await writeSnapshotFile(file, label, snapshot);
       bytes += bytesIn(snapshot);
       this.saved.set(namespace, changeCount);

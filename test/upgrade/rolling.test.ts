@@ -87,6 +87,10 @@ describe.skipIf(!hasPostgres || !hasRelease).concurrent('an upgrade from the las
     const service = await old.connect(NAMESPACE, CREATE);
     await service.put({ sdk: 0, sql: 0 });
     const sql = await openSql(scene, url);
+    // The migration lingers, so that statements which began on the old schema go on under the new.
+    await sql.query(`
+      CREATE FUNCTION linger() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(0.05); END $$;
+      CREATE EVENT TRIGGER linger ON ddl_command_end WHEN TAG IN ('GRANT') EXECUTE FUNCTION linger()`);
     let turn = 0;
     const stop = keepDoing(
       () => service.update('sdk', (count) => count + 1),
@@ -97,10 +101,14 @@ describe.skipIf(!hasPostgres || !hasRelease).concurrent('an upgrade from the las
     scene.afterwards(() => stop().catch(() => {}));
     const site = await new Site(scene).start('today', { url });
     expect(await psql(url, VERSION)).not.toBe('1');
+    const excess = `SELECT count(*) FROM pg_class WHERE relnamespace = 'keyfall'::regnamespace AND has_table_privilege(oid, 'TRUNCATE')`;
+    expect(await psql(role.url, excess)).toBe('0');
     const newcomer = await site.connect(NAMESPACE);
     const seen = newcomer.get('sdk');
-    await expect.poll(() => newcomer.get('sdk')).toBeGreaterThan(seen + 3);
+    await vi.waitUntil(() => newcomer.get('sdk') > seen + 3, 30_000).catch(() => {});
+    // A writer's own failure says more than the lack of progress, so it comes first.
     const [bySdk, bySql] = await stop();
+    expect(newcomer.get('sdk'), old.agent.log + site.agent.log).toBeGreaterThan(seen + 3);
     await newcomer.set('new', 1);
     await expect.poll(() => ['sdk', 'sql', 'new'].map((key) => service.get(key))).toEqual([bySdk, bySql, 1]);
 
@@ -126,6 +134,23 @@ describe.skipIf(!hasPostgres || !hasRelease).concurrent('an upgrade from the las
     expect([newcomer.get('new'), newcomer.get('sql')]).toEqual([1, bySql]);
     expect(newcomer.fetch('*')).toEqual(service.fetch('*'));
     expect(old.agent.log).not.toMatch(/"level":50|SQLSTATE 42/);
+  });
+
+  // A call that waits for the migration is already inside a function, and goes on with its old body.
+  test('keeps every function callable, also those that only other functions call', async ({ expect }) => {
+    const url = await createDatabase();
+    const callable = async () => {
+      const calls = `SELECT format('%s(%s)', proname, array_to_string((proargtypes::regtype[])[0:given - 1], ', '))
+        FROM pg_proc, generate_series(pronargs - pronargdefaults, pronargs::int) AS given
+        WHERE pronamespace = 'keyfall'::regnamespace`;
+      return (await psql(url, calls)).split('\n');
+    };
+    await migrate(url, RELEASED_CLI).ended;
+    const before = await callable();
+    await migrate(url).ended;
+    const after = await callable();
+    expect(after.length).toBeGreaterThan(before.length);
+    expect(before.filter((call) => !after.includes(call))).toEqual([]);
   });
 
   test('waits behind a long transaction, names it, and holds nobody up meanwhile', async ({

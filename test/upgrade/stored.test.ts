@@ -46,6 +46,8 @@ async function fill(scene: Scene, site: Site, hooks: string) {
   for (const [method, path, body] of [
     ['PUT', '/ephemerals/locks/backup?ttl=86400', 'web1'],
     ['PUT', '/configurations/mailer', { format: 'yaml', body: 'workers: 4' }],
+    // The last release kept a trailing slash as part of the name.
+    ['PUT', '/ephemerals/slashed/', 'kept'],
     ['PUT', '/configurations/mailer/tag', { tags: ['production'] }],
     ['PUT', '/ephemerals/locks/backup/link', { link_name: 'nightly' }],
     ['POST', '/watches', { path: '/configurations/mailer', endpoint: `${hooks}/nodes` }],
@@ -87,7 +89,9 @@ async function observe(site: Site, { admin }: Filled) {
     tokens,
     retention,
     coverage: JSON.parse(await get('/v1/namespaces/texts/coverage')),
-    nodes: await Promise.all(['/ephemerals/locks/backup', '/configurations/mailer'].map(get)),
+    nodes: await Promise.all(
+      ['/ephemerals/locks/backup', '/ephemerals/slashed/', '/configurations/mailer'].map(get),
+    ),
     labels: (await Promise.all(['/tags/production', '/links/nightly'].map(get))).map((text) =>
       JSON.parse(text),
     ),

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { Database, Session } from './database.ts';
 import { CANCELLED, factsOf } from './errors.ts';
+import { readCommonGrants } from './migration-grants.ts';
 import { lockTables, migrationBlocked, outwaitTransactions, ownsTables } from './migration-lock.ts';
 import { functionsScript, MIGRATIONS, SCHEMA_VERSION } from './schema.ts';
 import { READ_ONLY_STATES, RETRYABLE_STATES } from './states.ts';
@@ -89,7 +90,8 @@ function mayNotMigrate(database: Database): KeyfallError {
 
 async function applyMigrations(session: Session, found: number): Promise<void> {
   const due = MIGRATIONS.slice(found);
-  for (const script of [...due.map(({ script }) => script), functionsScript()])
+  const grants = await readCommonGrants(session);
+  for (const script of [...due.map(({ script }) => script), functionsScript(), grants])
     await session.execute(script, { timeoutMs: MIGRATION_TIMEOUT_MS });
   for (const [index, { needsVersion }] of due.entries()) {
     await session.query('INSERT INTO keyfall.migrations (version, needs_version) VALUES ($1, $2)', [

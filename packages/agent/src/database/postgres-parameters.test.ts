@@ -119,11 +119,12 @@ it('connect_timeout ends the wait for a silent server', async () => {
 describe.runIf(hasPostgres)('on a server with a private certificate', () => {
   let cluster: Cluster;
   let certificate: string;
-  const urlWith = (query) => `${cluster.url()}?${query.replace('FILE', certificate)}`;
+  let key: string;
+  const urlWith = (query) => `${cluster.url()}?${query.replaceAll('FILE', certificate).replace('KEY', key)}`;
 
   beforeAll(async () => {
     cluster = await startCluster({ settings: { fsync: 'off' } });
-    const key = join(cluster.dataDir, 'server.key');
+    key = join(cluster.dataDir, 'server.key');
     certificate = join(cluster.dataDir, 'server.crt');
     const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=db -addext subjectAltName=IP:127.0.0.1';
     execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], {
@@ -131,9 +132,18 @@ describe.runIf(hasPostgres)('on a server with a private certificate', () => {
     });
     const { uid, gid } = statSync(cluster.dataDir);
     for (const file of [key, certificate]) chownSync(file, uid, gid);
-    const logins = ['trusted 127.0.0.1/32 trust', 'all 127.0.0.1/32 scram-sha-256'];
-    writeFileSync(join(cluster.dataDir, 'pg_hba.conf'), logins.map((line) => `host all ${line}\n`).join(''));
-    for (const sql of ['ALTER SYSTEM SET ssl = on', 'CREATE ROLE trusted LOGIN', 'CREATE DATABASE "con fig"'])
+    const logins = [
+      'host all trusted all trust',
+      'hostssl all db all cert',
+      'host all all all scram-sha-256',
+    ];
+    writeFileSync(join(cluster.dataDir, 'pg_hba.conf'), logins.join('\n'));
+    for (const sql of [
+      'ALTER SYSTEM SET ssl = on',
+      "ALTER SYSTEM SET ssl_ca_file = 'server.crt'",
+      'CREATE ROLE trusted LOGIN; CREATE ROLE db LOGIN',
+      'CREATE DATABASE "con fig"',
+    ])
       await psql(cluster.url(), sql);
     await cluster.stop();
     await cluster.start();
@@ -154,6 +164,8 @@ describe.runIf(hasPostgres)('on a server with a private certificate', () => {
     ['host=localhost&sslmode=verify-ca&sslrootcert=FILE', /^t$/],
     ['channel_binding=require&sslrootcert=FILE', /^t$/],
     ['channel_binding=require&sslrootcert=FILE&user=trusted', /offers no channel binding/],
+    ['user=db&sslrootcert=FILE&sslcert=FILE&sslkey=KEY', /^t$/],
+    ['user=db&sslrootcert=FILE', /does not admit this user/],
     ['require_auth=scram-sha-256', /^f$/],
     ['require_auth=!password,!none', /^f$/],
     ['require_auth=md5', /"scram-sha-256", which require_auth/],

@@ -1,5 +1,6 @@
 // One check for each guarantee of docs/guarantees.md. Each yields a sentence for every violation.
 import { scan } from '../support/model.ts';
+import { type ExpiryEvidence, expiresOnTime } from './expiry.ts';
 import { revisionOf, type Timeline } from './history.ts';
 import {
   DOMAINS,
@@ -16,6 +17,7 @@ export interface Evidence extends Records {
   timelines: Timeline[];
   /** Whether the fault may make a reader take a snapshot in place of deltas. */
   hasGaps: boolean;
+  leases: ExpiryEvidence;
 }
 
 const FRESH_FOR_MS = 5000;
@@ -37,6 +39,14 @@ function isSame<Item>(
 
 const sameState = (a: State | undefined, b: State) => isSame(a, b, ({ version, value }) => version + value);
 const hasValues = (state: State, values: Map<string, string>) => isSame(valuesOf(state), values, String);
+
+function expectedAnswer(state: State, lookup: Sample['lookup']): unknown {
+  const entries = [...state].map(([address, { value }]) => {
+    const { key, pattern } = partsOf(address);
+    return { key, value, slots: pattern === '*' ? {} : { tenant: pattern } };
+  });
+  return scan(DOMAINS, entries, lookup.key, { values: { tenant: lookup.tenant } })?.value;
+}
 
 /** Whether the revision that a write was acknowledged with has all that it asked for. */
 function holds(timeline: Timeline, { revision, edits }: Write): boolean {
@@ -122,9 +132,14 @@ function* ordered({ readers, writes, timelines }: Evidence) {
   }
 }
 
-function* complete({ readers, timelines, hasGaps }: Evidence) {
+function* complete({ readers, httpViews, timelines, hasGaps }: Evidence) {
   const { head, table } = timelines.at(-1);
   if (!sameState(head.state, table)) yield `The log does not add up to the table: ${show(table)}`;
+  for (const { name, state, lookups } of httpViews) {
+    if (!sameState(head.state, state)) yield `${name} listed other entries than the head's: ${show(state)}`;
+    for (const lookup of lookups.filter((each) => each.answer !== expectedAnswer(head.state, each)))
+      yield `${name} resolved ${lookup.key} for ${lookup.tenant} to ${lookup.answer}.`;
+  }
   for (const reader of readers) {
     for (const sample of reader.samples) {
       if (matching(timelines, sample).length === 0 && tornRevision(timelines, sample) === undefined)
@@ -190,11 +205,7 @@ const WRITE_ERRORS =
 function* available({ readers, writes }: Evidence) {
   for (const { name, samples } of readers) {
     for (const { state, status, lookup } of samples) {
-      const entries = [...state].map(([address, { value }]) => {
-        const { key, pattern } = partsOf(address);
-        return { key, value, slots: pattern === '*' ? {} : { tenant: pattern } };
-      });
-      const expected = scan(DOMAINS, entries, lookup.key, { values: { tenant: lookup.tenant } })?.value;
+      const expected = expectedAnswer(state, lookup);
       if (lookup.answer !== expected)
         yield `${name}, while ${status}, got ${lookup.answer} in place of ${expected}.`;
     }
@@ -239,6 +250,7 @@ const CHECKS = {
   Once: once,
   Available: available,
   Honest: honest,
+  Punctual: ({ leases }: Evidence) => expiresOnTime(leases),
 };
 
 export type Guarantee = keyof typeof CHECKS;

@@ -1,4 +1,4 @@
-import { type Address, addressOf, type State } from './records.ts';
+import { type Address, addressOf, NAMESPACE, type State } from './records.ts';
 
 export interface Revision {
   revision: number;
@@ -33,10 +33,10 @@ export class Timeline {
     const { rows } = await client.query(
       `SELECT revision::int, ${VERSION} AS version, message, (
          SELECT json_agg(json_build_object('key', key, 'pattern', ${PATTERN}, 'value', new_value) ORDER BY sequence)
-         FROM keyfall.changes c WHERE c.revision = r.revision
+         FROM keyfall.changes c WHERE c.revision = r.revision AND namespace = $2
        ) AS logged
        FROM keyfall.revisions r WHERE revision >= $1 ORDER BY revision`,
-      [this.revisions.length],
+      [this.revisions.length, NAMESPACE],
     );
     for (const { revision, version, message, logged } of rows) {
       if (revision !== this.revisions.length)
@@ -52,7 +52,8 @@ export class Timeline {
       this.revisions.push({ revision, version, writeId: message, changes, state });
     }
     const entries = await client.query(
-      `SELECT key, ${PATTERN} AS pattern, value, ${VERSION} AS version FROM keyfall.entries`,
+      `SELECT key, ${PATTERN} AS pattern, value, ${VERSION} AS version FROM keyfall.entries WHERE namespace = $1`,
+      [NAMESPACE],
     );
     this.table = stateOf(entries.rows);
   }

@@ -64,8 +64,16 @@ export interface Reader {
   statuses: string[];
 }
 
+/** What one agent answered over HTTP, once the writers had stopped. */
+export interface HttpView {
+  name: string;
+  state: State;
+  lookups: Sample['lookup'][];
+}
+
 export interface Records {
   /** In the order of the calls. */
   writes: Write[];
   readers: Reader[];
+  httpViews: HttpView[];
 }

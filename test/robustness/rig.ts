@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TestAgent } from '../support/agent.ts';
+import type { TestClock } from '../support/clock.ts';
 import type { Cluster } from '../support/postgres.ts';
 import { Timeline } from './history.ts';
+import { Leases } from './leases.ts';
 import { PgBouncer } from './pgbouncer.ts';
 import { FaultyProxy } from './proxy.ts';
 import type { Random } from './random.ts';
@@ -31,6 +33,13 @@ export class Rig {
   readonly traffic: Traffic;
   readonly hosts: Host[] = [];
   readonly timelines = [new Timeline()];
+  readonly leases = new Leases();
+  /** The hosts' agents, and any that a fault has added. */
+  readonly agents: TestAgent[] = [];
+  /** Only where the fault asks for one. */
+  readonly databaseClock: TestClock | undefined;
+  /** May read over HTTP. */
+  token: string;
   /** The primary. */
   cluster: Cluster;
   pooler: PgBouncer | undefined;
@@ -38,8 +47,9 @@ export class Rig {
   sqlProxy: FaultyProxy;
   private readonly cleanups: (() => unknown)[] = [];
 
-  constructor(cluster: Cluster, random: Random) {
+  constructor(cluster: Cluster, random: Random, databaseClock?: TestClock) {
     this.cluster = cluster;
+    this.databaseClock = databaseClock;
     this.random = random;
     this.traffic = new Traffic(random);
   }
@@ -63,16 +73,14 @@ export class Rig {
       this.defer(() => this.pooler.kill());
       await this.pooler.start();
     }
-    const target = { host: '127.0.0.1', port: (this.pooler ?? this.cluster).port };
-    this.sqlProxy = await this.proxy(target);
+    this.sqlProxy = await this.proxyToDatabase();
     for (let index = 0; index < hostCount; index++) {
-      const toDatabase = await this.proxy(target);
-      const agent = new TestAgent({ url: this.urlThrough(toDatabase) });
-      this.defer(() => agent.destroy());
+      const { agent, toDatabase } = await this.prepareAgent();
       const toAgent = await this.proxy({ path: agent.socket }, join(agent.dataDir, 'proxy.sock'));
       this.hosts.push({ agent, toDatabase, toAgent, services: [] });
     }
     await Promise.all(this.hosts.map(({ agent }) => agent.start()));
+    this.token = (await this.agents[0].cli('token', 'create', 'checker')).stdout.trim();
     await this.sql('INSERT INTO keyfall.namespaces (name, domains) VALUES ($1, $2)', [
       NAMESPACE,
       JSON.stringify(DOMAINS),
@@ -85,9 +93,16 @@ export class Rig {
       return [hasty, await this.addService(host, 'patient', proxied, PATIENT_MS)];
     });
     const writers = (await Promise.all(connecting)).flat();
-    this.defer(() => this.traffic.stop());
+    this.defer(() => Promise.all([this.traffic.stop(), this.leases.stop()]));
     for (const writer of writers) this.traffic.writeThrough(writer);
     this.traffic.writeThroughSql(this.urlThrough(this.sqlProxy));
+  }
+
+  /** Starts an agent that has none of the round's services. */
+  async addAgent(clock: TestClock): Promise<Pick<Host, 'agent' | 'toDatabase'>> {
+    const added = await this.prepareAgent(clock.nodeEnv);
+    await added.agent.start();
+    return added;
   }
 
   async addService(host: Host, role: string, socket = host.agent.socket, timeoutMs = PATIENCE_MS) {
@@ -190,6 +205,18 @@ export class Rig {
     await this.until(`the services say stale, with a reason like ${reason}`, () =>
       services.every(({ reasons }, index) => reasons.slice(seen[index]).some((each) => reason.test(each))),
     );
+  }
+
+  private async prepareAgent(env = {}): Promise<Pick<Host, 'agent' | 'toDatabase'>> {
+    const toDatabase = await this.proxyToDatabase();
+    const agent = new TestAgent({ url: this.urlThrough(toDatabase), args: ['--http', '0'], env });
+    this.defer(() => agent.destroy());
+    this.agents.push(agent);
+    return { agent, toDatabase };
+  }
+
+  private proxyToDatabase(): Promise<FaultyProxy> {
+    return this.proxy({ host: '127.0.0.1', port: (this.pooler ?? this.cluster).port });
   }
 
   private async proxy(target, path?: string): Promise<FaultyProxy> {

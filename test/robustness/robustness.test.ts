@@ -1,4 +1,5 @@
 import { afterAll, describe, it, vi } from 'vitest';
+import { hasFaketime } from '../support/clock.ts';
 import { hasPostgres } from '../support/postgres.ts';
 import { FAULT_NAMES, FAULTS } from './faults/index.ts';
 import { hasPgBouncer } from './pgbouncer.ts';
@@ -13,9 +14,13 @@ describe.skipIf(!hasPostgres).concurrent('every guarantee holds', () => {
   afterAll(() => clusters.destroy());
 
   for (const fault of FAULT_NAMES) {
-    it.skipIf(FAULTS[fault].isPooled && !hasPgBouncer)(`through ${fault}`, async ({ expect }) => {
-      const { violations, mishaps } = await clusters.play(fault, SEED);
-      expect({ violations, mishaps }, repeatCommand(fault, SEED)).toEqual({ violations: {}, mishaps: [] });
-    });
+    const { isPooled, stepsDatabaseClock } = FAULTS[fault];
+    it.skipIf((isPooled && !hasPgBouncer) || (stepsDatabaseClock && !hasFaketime))(
+      `through ${fault}`,
+      async ({ expect }) => {
+        const { violations, mishaps } = await clusters.play(fault, SEED);
+        expect({ violations, mishaps }, repeatCommand(fault, SEED)).toEqual({ violations: {}, mishaps: [] });
+      },
+    );
   }
 });

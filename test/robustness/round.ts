@@ -1,7 +1,9 @@
 import { inspect } from 'node:util';
+import { TestClock } from '../support/clock.ts';
 import { type Cluster, startCluster } from '../support/postgres.ts';
 import { check, type Violations } from './checks.ts';
 import { FAULTS, type FaultName } from './faults/index.ts';
+import { readOverHttp } from './http.ts';
 import { Random } from './random.ts';
 import { Rig } from './rig.ts';
 
@@ -34,9 +36,11 @@ export class Clusters {
       fsync: 'off',
       shared_buffers: '16MB',
     };
-    const cluster = this.idle.pop() ?? (await startCluster({ settings }));
-    const outcome = await playRound(cluster, fault, seed);
-    if (outcome.mishaps.length === 0) this.idle.push(cluster);
+    const clock = FAULTS[fault].stepsDatabaseClock ? new TestClock() : undefined;
+    const cluster =
+      (!clock && this.idle.pop()) || (await startCluster({ settings, env: clock?.postgresEnv }));
+    const outcome = await playRound(cluster, fault, seed, clock);
+    if (outcome.mishaps.length === 0 && !clock) this.idle.push(cluster);
     else await cluster.destroy();
     return outcome;
   }
@@ -46,10 +50,15 @@ export class Clusters {
   }
 }
 
-async function playRound(cluster: Cluster, name: FaultName, seed: string): Promise<Outcome> {
+async function playRound(
+  cluster: Cluster,
+  name: FaultName,
+  seed: string,
+  clock?: TestClock,
+): Promise<Outcome> {
   const fault = FAULTS[name];
   const random = new Random(`${seed}/${name}`);
-  const rig = new Rig(cluster, random);
+  const rig = new Rig(cluster, random, clock);
   const { writes } = rig.traffic;
   const mishaps: string[] = [];
   const note = (error: unknown) => void mishaps.push(inspect(error));
@@ -63,11 +72,24 @@ async function playRound(cluster: Cluster, name: FaultName, seed: string): Promi
     await rig.progress(MIN_WRITES / 2).catch(note);
     await settle(rig).catch(note);
     for (const service of rig.services) service.finish();
-    await rig.session((client) => rig.timeline.capture(client));
+    const httpViews = await Promise.all(
+      rig.agents.map((agent, index) => readOverHttp(`agent${index}'s HTTP`, agent, rig.token)),
+    );
+    const leases = await rig.session(async (client) => {
+      await rig.timeline.capture(client);
+      return rig.leases.evidence(client);
+    });
 
     const { services: readers, timelines } = rig;
     const hasLoss = timelines.some(({ head }) => !rig.timeline.has(head));
-    violations = check({ writes, readers, timelines, hasGaps: fault.forcesSnapshot || hasLoss });
+    violations = check({
+      writes,
+      readers,
+      httpViews,
+      leases,
+      timelines,
+      hasGaps: fault.forcesSnapshot || hasLoss,
+    });
     if (rig.traffic.acknowledgedSince(0).length < MIN_WRITES) mishaps.push('Too few writes succeeded.');
     for (const { name, hookCalls } of readers)
       if (hookCalls.length < MIN_HOOK_CALLS) mishaps.push(`${name} saw too few changes.`);
@@ -81,13 +103,16 @@ async function playRound(cluster: Cluster, name: FaultName, seed: string): Promi
     acknowledged: rig.traffic.acknowledgedSince(0).length,
     failed: writes.filter(({ error }) => error).length,
     samples: rig.services.reduce((sum, { samples }) => sum + samples.length, 0),
-    logs: rig.hosts.map(({ agent }) => (agent.process ? agent.log : '')),
+    logs: rig.agents.map((agent) => (agent.process ? agent.log : '')),
   };
 }
 
 /** Calls no `sync`, since readers must get there by themselves. */
 async function settle(rig: Rig): Promise<void> {
-  await rig.traffic.stop();
+  await Promise.all([rig.traffic.stop(), rig.leases.stop()]);
+  // The delete of a short lease would move the head again.
+  const short = "SELECT FROM keyfall.entries WHERE expires_at < now() + interval '5 seconds'";
+  await rig.until('the short leases are deleted', async () => (await rig.sql(short)).length === 0);
   await rig.until('every reader is live at the head', async () => {
     const head = await rig.head();
     return rig.services.every(({ resolver }) => resolver.status === 'live' && resolver.revision === head);

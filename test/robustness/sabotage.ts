@@ -30,13 +30,13 @@ const BUGS: Bug[] = [
     patches: [
       [
         'sdk',
-        'this.data.apply(push);',
-        `if (push.changes.at(-2)?.json) return this.exclusively(async () => {
+        'return this.data.receive(push);',
+        `if (push.changes.at(-2)?.json) return this.data.exclusively(async () => {
           this.data.apply({ ...push, changes: push.changes.slice(0, -1) });
           await new Promise((resolve) => setImmediate(resolve));
           this.data.apply({ ...push, changes: push.changes.slice(-1) });
         });
-        this.data.apply(push);`,
+        return this.data.receive(push);`,
       ],
     ],
   },
@@ -45,8 +45,15 @@ const BUGS: Bug[] = [
     what: 'a service that reconnects starts over from an old snapshot',
     fault: 'lost-agent-replies',
     patches: [
-      ['sdk', 'from: follower.cursor,', ''],
-      ['agent', 'SHARE_SNAPSHOT_MS = 2e3', 'SHARE_SNAPSHOT_MS = 1e6'],
+      ['sdk', 'from: follower.resumesFrom,', ''],
+      [
+        'agent',
+        'return use(this.shared);',
+        `this.first ??= { snapshot: this.shared, position: this.position };
+        const { position } = this;
+        this.position = this.first.position;
+        try { return use(this.first.snapshot); } finally { this.position = position; }`,
+      ],
     ],
   },
   {
@@ -78,7 +85,9 @@ const BUGS: Bug[] = [
     breaks: 'Once',
     what: 'a write that is sent again gets a new request id',
     fault: 'lost-database-replies',
-    patches: [['agent', 'const json = JSON.stringify(write);', 'write.requestId = crypto.randomUUID(); $&']],
+    patches: [
+      ['agent', 'JSON.stringify(write),', 'JSON.stringify({ ...write, requestId: crypto.randomUUID() }),'],
+    ],
   },
   {
     breaks: 'Once',
@@ -96,13 +105,31 @@ const BUGS: Bug[] = [
     breaks: 'Available',
     what: 'a write waits for a silent agent past its deadline',
     fault: 'sigstop',
-    patches: [['sdk', 'this.timeOut(call), deadline - Date.now()', 'this.timeOut(call), 1e5']],
+    patches: [['sdk', 'this.timeOut(call), deadline - performance.now()', 'this.timeOut(call), 1e5']],
   },
   {
     breaks: 'Honest',
     what: "the agent's heartbeat passes for a confirmation by the database",
     fault: 'silent-network',
-    patches: [['agent', 'confirmedAt: source?.confirmedAt || void 0', 'confirmedAt: Date.now()']],
+    patches: [['agent', 'source?.confirmedAt ? toHostTime(source.confirmedAt) : void 0', 'Date.now()']],
+  },
+  {
+    breaks: 'Punctual',
+    what: "a service expires entries by its host's clock",
+    fault: 'wrong-host-clocks',
+    patches: [['sdk', 'return Math.floor(steadyNow() + this.offsetMs);', 'return Date.now();']],
+  },
+  {
+    breaks: 'Punctual',
+    what: 'a service keeps an entry until its row is deleted',
+    fault: 'database-clock-steps',
+    patches: [['sdk', 'return Math.floor(steadyNow() + this.offsetMs);', 'return 1;']],
+  },
+  {
+    breaks: 'Complete',
+    what: 'HTTP resolves as if no domain had a value',
+    fault: 'stale-socket',
+    patches: [['agent', 'resolver[name] = query[parameter];', '']],
   },
 ];
 
@@ -110,7 +137,14 @@ const BUGS: Bug[] = [
 function copyProduct(): string {
   const copy = temporaryFolder();
   const filter = (path: string) => !['.pnpm', 'src'].includes(basename(path));
-  for (const part of ['package.json', 'node_modules', 'packages/sdk', 'packages/agent', 'test/dist'])
+  for (const part of [
+    'package.json',
+    'node_modules',
+    'packages/sdk',
+    'packages/agent',
+    'test/dist',
+    'test/support',
+  ])
     cpSync(join(ROOT, part), join(copy, part), { recursive: true, verbatimSymlinks: true, filter });
   symlinkSync(join(ROOT, 'node_modules/.pnpm'), join(copy, 'node_modules/.pnpm'));
   return copy;

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
+import { hasFaketime } from '../support/clock.ts';
 import { FAULT_NAMES, FAULTS, type FaultName } from './faults/index.ts';
 import { hasPgBouncer } from './pgbouncer.ts';
 import { Random } from './random.ts';
@@ -87,6 +88,8 @@ async function main(): Promise<boolean> {
   if (faults.length === 0) refuse(`There is no fault "${fault}".`);
   if (!hasPgBouncer && faults.some((name) => FAULTS[name].isPooled))
     refuse('PgBouncer was not found. Install it, or name a fault that does without.');
+  if (!hasFaketime && faults.some((name) => FAULTS[name].stepsDatabaseClock))
+    refuse('libfaketime was not found. Install it, or name a fault that does without.');
 
   const clusters = new Clusters();
   try {

@@ -1,5 +1,6 @@
 import type { Host, Rig } from '../rig.ts';
 import * as agent from './agent.ts';
+import * as clocks from './clocks.ts';
 import * as lostHistory from './lost-history.ts';
 import * as network from './network.ts';
 import * as postgres from './postgres.ts';
@@ -10,11 +11,16 @@ interface Fault {
   /** Hooks may get a net difference. In other rounds they must get every revision that stays in the history. */
   forcesSnapshot?: boolean;
   isPooled?: boolean;
+  /** Postgres then runs on `rig.databaseClock`, which takes libfaketime. */
+  stepsDatabaseClock?: boolean;
 }
 
 /** The slowest come first, so that concurrent rounds end together. */
 const faults = {
   pgbouncer: { inject: postgres.throughPgBouncer, isPooled: true },
+  'database-clock-steps': { inject: clocks.stepDatabaseClock, stepsDatabaseClock: true },
+  'host-clock-steps': { inject: clocks.stepHostClock },
+  'wrong-host-clocks': { inject: clocks.hostsAheadAndBehind },
   failover: { inject: lostHistory.failOver },
   'silent-network': { inject: network.silentNetwork },
   'silent-replies': { inject: network.silentReplies },

@@ -80,7 +80,7 @@ export function ruleOn(
   const fitting = replica.entriesOf(keyId, (lane) =>
     lane === CHANGE_SET_LANE || replica.paths.isLaneOf(lane, query.ignored) ? 'all' : [query.lanes[lane]!],
   );
-  for (const entry of fitting) if (entry !== winner) near.get(judge.verdictOn(entry).reason)!.push(entry);
+  for (const entry of fitting) if (entry !== winner) near.get(judge.reasonFor(entry))!.push(entry);
 
   const entryCount = replica.rootOf(keyId) === 0 ? 0 : replica.keys.referencesTo(keyId);
   const losers: Ruling['losers'] = [];

@@ -1,6 +1,14 @@
 import { quote } from '../model/checks.ts';
 import type { Replica } from '../replica/replica.ts';
-import { CHANGE_SET_LANE, type EntryIndex, LANE_BITS, LANE_MASK, type Query } from '../trie/layout.ts';
+import {
+  CHANGE_SET_LANE,
+  type EntryIndex,
+  isStaged,
+  LANE_BITS,
+  LANE_MASK,
+  type Query,
+  type Test,
+} from '../trie/layout.ts';
 import { type Candidate, decidingLane, samePattern, toCandidate } from './ranking.ts';
 
 export type LossReason = 'replaced' | 'tied' | 'outranked' | 'ignored' | 'inactive' | 'mismatch';
@@ -16,6 +24,11 @@ export interface Verdict {
 /** A resolver's values: `null` for an ignored domain, and nothing for one that is not given. */
 export type GivenValues = Record<string, string | null>;
 
+/** Whether two paths agree in the bits of a mask. */
+function isAlike(a: readonly Test[], b: readonly Test[], mask: number): boolean {
+  return a.length === b.length && a.every((test, index) => ((test ^ b[index]!) & mask) === 0);
+}
+
 /** Says why an entry is not the answer. */
 export class Judge {
   private readonly replica: Replica;
@@ -23,12 +36,28 @@ export class Judge {
   private readonly context: GivenValues;
   /** The winner or, after a tie, one of the tied. */
   private readonly leader: Candidate | undefined;
+  /** The last live entry that `reasonFor` judged, unless it was a special case. */
+  private precedent: { path: Test[]; reason: LossReason } | undefined;
 
   constructor(replica: Replica, query: Query, context: GivenValues, leader: Candidate | undefined) {
     this.replica = replica;
     this.query = query;
     this.context = context;
     this.leader = leader;
+  }
+
+  /**
+   * The reason alone, for an entry whose pattern fits the resolver. Live entries that name the same domains lose
+   * for the same reason, and a wide key has them in long runs. Only the leader's own pattern is a special case.
+   */
+  reasonFor(entry: EntryIndex): LossReason {
+    const path = this.replica.records.pathOf(entry);
+    const { precedent, leader } = this;
+    const isSpecial = isStaged(path) || (leader !== undefined && isAlike(path, leader.tests, -1));
+    if (!isSpecial && precedent && isAlike(path, precedent.path, LANE_MASK)) return precedent.reason;
+    const { reason } = this.verdictOn(entry);
+    if (!isSpecial) this.precedent = { path, reason };
+    return reason;
   }
 
   verdictOn(entry: EntryIndex): Verdict {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { KeyfallError, runAtOnce, runInSlices, type Steps } from '@keyfall/sdk/internal';
+import { KeyfallError, runInSlices, type Steps } from '@keyfall/sdk/internal';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { parseJsonBytes } from '../../parsing/json-bytes.ts';
 
@@ -25,10 +25,6 @@ export function bodyDigestOf(request: FastifyRequest): string | undefined {
 
 export function readJsonBody(bytes: Buffer | undefined): Promise<unknown> {
   return runInSlices(parseBody(bytes));
-}
-
-export function parseJsonBody(bytes: Buffer | undefined): unknown {
-  return runAtOnce(parseBody(bytes));
 }
 
 function* parseBody(bytes: Buffer | undefined): Steps<unknown> {

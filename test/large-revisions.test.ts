@@ -87,6 +87,12 @@ describe.skipIf(!hasPostgres)('on Postgres', () => {
     expect(seen).toEqual(seen.map(([, value]) => [ROWS, value, value]));
   });
 
+  test('a call after a large one waits for it to be parsed', async ({ scene, expect }) => {
+    const { service } = await scene.running({ timeoutMs: 60_000 });
+    await Promise.all([service.put({ limit: 2, filler: '"'.repeat(500_000) }), service.set('limit', 3)]);
+    expect((await service.history('limit')).map(({ newValue }) => newValue)).toEqual([3, 2, 1]);
+  });
+
   test('one revision gives each of its namespaces only its own changes', async ({ scene, expect }) => {
     const { agent, directUrl, service } = await scene.running();
     const other = await scene.service(agent, { ...CREATE, namespace: 'other' });

@@ -24,6 +24,13 @@ describe.skipIf(!hasPostgres)('Postgres reads few pages', () => {
         'SELECT keyfall.read_feed($1, revision_id, revision + 1, NULL) FROM keyfall.revisions WHERE revision = $1',
       ),
     ],
+    [
+      'the last page of a large revision',
+      (session) =>
+        session.query(
+          `SELECT keyfall.read_changes(1, revision_id, 'n', ${IMPORTED - 100}) FROM keyfall.revisions WHERE revision = 1`,
+        ),
+    ],
     ["the check of a write's reads", sql(`SELECT keyfall.reads_changed('n', $1, '[{"key": "edited"}]')`)],
     ["a key's rollback", sql(`SELECT * FROM keyfall.changes_to_undo('n', 'edited', $1)`)],
     ["a namespace's rollback", sql(`SELECT * FROM keyfall.changes_to_undo('n', NULL, $1)`)],

@@ -61,6 +61,20 @@ describe.skipIf(!hasPostgres).concurrent("a service's cacheDir", () => {
     expect((await scene.service(agent, { cacheDir })).get('limit', { tenant: 'acme' })).toBe(2);
   });
 
+  test.for([
+    ['has dropped entries before their time', Date.now() + 3_600_000],
+    ['may hold deleted values, as an older release left them', undefined],
+  ])('gives way to a snapshot if it %s', async ([, expiredThrough], { scene, expect }) => {
+    const cacheDir = scene.folder();
+    const { agent, service: writer } = await scene.running({ cacheDir });
+    await writer.close();
+    const file = cacheFileOf(cacheDir, NAMESPACE);
+    const { label, replica } = await readSnapshotFile(file);
+    await writeSnapshotFile(file, { ...label, expiredThrough }, takeSnapshot(replica.copyOf([])));
+    const service = await scene.service(agent, { cacheDir });
+    expect([service.status, service.get('limit'), service.errors]).toEqual(['live', 1, []]);
+  });
+
   test('serves while the agent is frozen', async ({ scene, expect }) => {
     const cacheDir = scene.folder();
     const { agent, service: writer } = await scene.running({ cacheDir });

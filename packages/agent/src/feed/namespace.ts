@@ -91,7 +91,7 @@ export class Namespace extends LiveReplica {
   /** Applies a delta at once if that is quick. Otherwise readers see the old data until the promise resolves. */
   receive(delta: Delta): Promise<void> | undefined {
     const cost = delta.changes.reduce((sum, { json }) => sum + costOf(json?.length), 0);
-    if (this.busy || cost > MAX_COST_AT_ONCE || !this.replica.hasRoomFor(delta.changes))
+    if (this.busy || cost > MAX_COST_AT_ONCE || !this.replica.room.suffices(delta.changes))
       return this.whileStill(() => this.applyInSteps(delta, cost));
     this.applyInPlace(delta);
     return undefined;
@@ -141,10 +141,9 @@ export class Namespace extends LiveReplica {
 
   private *applyInSteps(delta: Delta, cost: number): Steps<void> {
     if (this.readers.size > 0) yield* prepareDelta(delta);
-    if (cost <= MAX_COST_IN_PLACE && this.replica.hasRoomFor(delta.changes)) return this.applyInPlace(delta);
-    const clone = yield* this.replica.clone();
-    yield* clone.applyInSteps(delta.changes, delta);
-    this.swap(clone);
+    if (cost <= MAX_COST_IN_PLACE && this.replica.room.suffices(delta.changes))
+      return this.applyInPlace(delta);
+    this.swap(yield* this.replica.cloneWith(delta));
     this.announce(delta);
   }
 

@@ -67,6 +67,11 @@ export class Follower {
     return this.data.busy;
   }
 
+  /** Whether entries were dropped that are alive by the database's clock. */
+  get lacksEntries(): boolean {
+    return this.clock.isShortOf(this.data.expiredThrough);
+  }
+
   get isLoading(): boolean {
     return this.arriving !== undefined || this.busy !== undefined;
   }
@@ -126,7 +131,7 @@ export class Follower {
     // An agent that has not yet offered its data may have no better guess than the cache.
     if (!head.isClockGuessed) this.clock.measure(sentAt + clockSkewMs, sendingTime, sendingTime);
     else if (position) this.clock.guess(clockSkewMs);
-    if (!this.needsSnapshot && this.clock.isShortOf(this.data.expiredThrough)) {
+    if (!this.needsSnapshot && this.lacksEntries) {
       this.needsSnapshot = true;
       this.status.distrust(expiredEarly());
       throw expiredEarly();

@@ -168,7 +168,7 @@ export class SocketBackend implements Backend {
       if (isNews) this.settings.report(reason);
     } else if (!isPassing) {
       this.starting.reject(reason);
-    } else if (this.follower.cursor) {
+    } else if (this.follower.cursor && !this.follower.lacksEntries) {
       this.startWithout(reason);
     }
     if (this.isClosed) return;

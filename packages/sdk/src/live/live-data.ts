@@ -145,13 +145,11 @@ export class LiveData extends LiveReplica {
       cost += costOf(json?.length) * (this.hooks.watches(key) ? WATCHED_COST_FACTOR : 1);
       if (cost > MAX_COST_AT_ONCE) return false;
     }
-    return this.replica.hasRoomFor(changes);
+    return this.replica.room.suffices(changes);
   }
 
   private *applyToClone(delta: Delta): Steps<void> {
-    const clone = yield* this.replica.clone();
-    yield* clone.makeRoomFor(delta.changes);
-    yield* clone.applyInSteps(delta.changes, delta);
+    const clone = yield* this.replica.cloneWith(delta);
     const difference = new Difference(this.replica, clone);
     const { globs } = this.hooks;
     for (const change of delta.changes)

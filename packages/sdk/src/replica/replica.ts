@@ -1,6 +1,7 @@
 import type { Domain } from '../model/domains.ts';
 import {
   type Change,
+  type Delta,
   type Entry,
   type EntryAddress,
   type Position,
@@ -11,7 +12,7 @@ import type { Glob } from '../model/glob.ts';
 import { formatPattern } from '../model/patterns.ts';
 import { runAtOnce, type Steps } from '../model/steps.ts';
 import type { Translations } from '../model/translations.ts';
-import { Arena, wordsFor } from '../trie/arena.ts';
+import { Arena } from '../trie/arena.ts';
 import {
   CHANGE_SET_LANE,
   type EntryIndex,
@@ -28,12 +29,11 @@ import { Memos } from './memos.ts';
 import { OrderedIds } from './ordered-ids.ts';
 import { Paths } from './paths.ts';
 import { Records } from './records.ts';
+import { Room } from './room.ts';
 import { Screens } from './screens.ts';
 import { NO_ID, StringTable } from './string-table.ts';
 
 const MIN_WASTE_TO_PACK = 0.02;
-/** More than most changes add to a section, apart from their key and value. */
-const WORDS_PER_CHANGE = 32;
 const EVERY_EDGE: EdgeChoice = () => 'all';
 const LIVE_EDGES: EdgeChoice = (lane) => (lane === CHANGE_SET_LANE ? [] : 'all');
 
@@ -53,6 +53,7 @@ export class Replica {
   readonly screens: Screens = new Screens();
   readonly lists: MatchLists = new MatchLists();
   readonly memos: Memos = new Memos(() => this.paths.startEdition());
+  readonly room: Room;
   private readonly textArena: Arena;
   private readonly recordArena: Arena;
   private readonly nodeArena: Arena;
@@ -92,6 +93,7 @@ export class Replica {
       keys,
       ...[...this.paths.dictionaries, this.paths.changeSets].map(({ values }) => values),
     ];
+    this.room = new Room(memory, this.recordArena.section, this.stringTables);
     if (!given) runAtOnce(this.addRelatives());
   }
 
@@ -138,28 +140,13 @@ export class Replica {
     if (change.changeSet !== undefined) this.stagedOrder.add(entry);
   }
 
-  /** Whether these changes go in without moving a large section or rehashing a large table. */
-  hasRoomFor(changes: readonly Change[]): boolean {
-    for (const section of this.memory.sections) {
-      if (section.isLarge && !section.hasRoomFor(this.wordsNeeded(section, changes))) return false;
-    }
-    for (const table of this.stringTables) if (!table.hasRoomFor(changes.length)) return false;
-    return true;
-  }
-
-  /** For a replica that nobody reads yet, as are `packInSteps` and the replicas that the other steps build. */
+  /** For a replica that nobody reads yet, as is `packInSteps`. */
   *applyInSteps(changes: readonly Change[], position: Position): Steps<void> {
     for (const change of changes) {
       const one = [change];
-      if (!this.hasRoomFor(one)) yield* this.makeRoomFor(one);
+      if (!this.room.suffices(one)) yield* this.room.make(one);
       yield this.apply(change, position);
     }
-  }
-
-  *makeRoomFor(changes: readonly Change[]): Steps<void> {
-    for (const table of this.stringTables) yield* table.makeRoomFor(changes.length);
-    for (const section of this.memory.sections)
-      yield* section.makeRoomFor(this.wordsNeeded(section, changes));
   }
 
   pack(): void {
@@ -187,6 +174,14 @@ export class Replica {
   *clone(): Steps<Replica> {
     const clone = new Replica(this.domains, yield* this.memory.copy());
     clone.translations = this.translations;
+    return clone;
+  }
+
+  /** A clone that has this delta too, and room for another like it. */
+  *cloneWith(delta: Delta): Steps<Replica> {
+    const clone = yield* this.clone();
+    yield* clone.applyInSteps(delta.changes, delta);
+    yield* clone.room.make(delta.changes);
     return clone;
   }
 
@@ -330,17 +325,6 @@ export class Replica {
   private *addRelatives(): Steps<void> {
     for (const dictionary of this.paths.dictionaries) yield* dictionary.addRelatives();
     this.lists.fit(this.paths.highestIds());
-  }
-
-  /** A guess that is seldom too low. The arena rounds a block up by an eighth at most. */
-  private wordsNeeded(section: Section, changes: readonly Change[]): number {
-    const holdsValues = section === this.recordArena.section;
-    let words = 16 * WORDS_PER_CHANGE;
-    for (const { key, json } of changes) {
-      if (json !== undefined)
-        words += WORDS_PER_CHANGE + wordsFor(holdsValues ? Buffer.byteLength(json) : key.length);
-    }
-    return words + (words >> 3);
   }
 
   private remove(entry: EntryIndex): void {

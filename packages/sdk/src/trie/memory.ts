@@ -54,14 +54,15 @@ export class Section {
     return this.length > MAX_WORDS_MOVED_AT_ONCE;
   }
 
-  /** Whether adding this many words is quick. */
+  /** Whether adding this many words is quick. It never asks for more room than half of what growing gives. */
   hasRoomFor(added: number): boolean {
-    return !this.isLarge || Math.min(MAX_SECTION_WORDS, this.length + added) <= this.words.length;
+    const wanted = this.length + Math.min(added, this.length >> 4);
+    return !this.isLarge || Math.min(MAX_SECTION_WORDS, wanted) <= this.words.length;
   }
 
   /** Like the other methods that take steps, it needs a section that does not change between them. */
   *makeRoomFor(added: number): Steps<void> {
-    if (!this.hasRoomFor(added)) this.adopt(yield* this.copy(this.roomToGrowTo(this.length + added)));
+    if (!this.hasRoomFor(added)) this.adopt(yield* this.copy(this.roomToGrowTo(this.length)));
   }
 
   /** Gives back the room that filling it left over. */

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openDatabase } from '../packages/agent/src/database/open.ts';
 import { readHistory } from '../packages/agent/src/store/history.ts';
 import { runCli } from './support/agent.ts';
-import { createDatabase, hasPostgres } from './support/postgres.ts';
+import { createDatabase, hasPostgres, psql } from './support/postgres.ts';
 
 /** Both are enough to fill hundreds of pages. */
 const IMPORTED = 100_000;
@@ -12,6 +12,7 @@ const PAGES_SO_FAR = `SELECT sum(pg_stat_get_xact_blocks_fetched(oid)) FROM pg_c
 
 describe.skipIf(!hasPostgres)('Postgres reads few pages', () => {
   let database: Awaited<ReturnType<typeof openDatabase>>;
+  let url: string;
   let previous: string;
 
   /** A query whose parameter is the revision before the newest. */
@@ -40,7 +41,7 @@ describe.skipIf(!hasPostgres)('Postgres reads few pages', () => {
   ];
 
   beforeAll(async () => {
-    const url = await createDatabase();
+    url = await createDatabase();
     await runCli(['migrate', '--database-url', url]);
     database = await openDatabase({ url });
   });
@@ -66,8 +67,8 @@ describe.skipIf(!hasPostgres)('Postgres reads few pages', () => {
     ],
   ])('after %s', ([name, script]) => {
     beforeAll(async () => {
-      await database.execute(script);
-      await database.execute('VACUUM ANALYZE');
+      await psql(url, script);
+      await psql(url, 'VACUUM ANALYZE');
       [[previous]] = await database.query('SELECT revision FROM keyfall.head');
       await database.query(`SELECT keyfall.set('n', 'edited', $1)`, [JSON.stringify(name)]);
     });

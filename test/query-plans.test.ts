@@ -17,7 +17,8 @@ describe.skipIf(!hasPostgres)('Postgres reads few pages', () => {
 
   /** A query whose parameter is the revision before the newest. */
   const sql = (text) => (session) => session.query(text, [previous]);
-  const history = (key, before) => (session) => readHistory(session, 'n', key, before, 5);
+  const history = (key, before) => (session) =>
+    readHistory(session, { namespace: 'n', key, before, limit: 5 });
   const READS = [
     [
       'the feed',
@@ -32,7 +33,10 @@ describe.skipIf(!hasPostgres)('Postgres reads few pages', () => {
           `SELECT keyfall.read_changes(1, revision_id, 'n', ${IMPORTED - 100}) FROM keyfall.revisions WHERE revision = 1`,
         ),
     ],
-    ["the check of a write's reads", sql(`SELECT keyfall.reads_changed('n', $1, '[{"key": "edited"}]')`)],
+    [
+      "the check of a write's reads",
+      sql(`SELECT keyfall.reads_changed('n', $1, clock => NULL, reads => '[{"key": "edited"}]')`),
+    ],
     ["a key's rollback", sql(`SELECT * FROM keyfall.changes_to_undo('n', 'edited', $1)`)],
     ["a namespace's rollback", sql(`SELECT * FROM keyfall.changes_to_undo('n', NULL, $1)`)],
     ["a key's history", history('edited', { revision: 2 * EDITS, sequence: 0 })],

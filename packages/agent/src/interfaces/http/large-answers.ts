@@ -39,7 +39,10 @@ export class LargeAnswers {
       if (size < LARGE_BYTES) return done(null, payload);
       const identity = typeof payload === 'string' ? reply : (payload as Buffer);
       const refusal = this.held.has(identity) ? undefined : this.refusal();
-      if (refusal) return done(refusal);
+      if (refusal) {
+        reply.removeHeader('etag');
+        return done(refusal);
+      }
       this.hold(reply, identity, size);
       done(null, payload);
     };

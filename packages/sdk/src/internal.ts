@@ -92,10 +92,9 @@ export {
 } from './protocol/snapshot-file.ts';
 export { checkSocketPath, defaultDataDir, resolveSocketPath } from './protocol/socket-path.ts';
 export { compareWithLive, diffChangeSet, type StagedChange } from './read/change-set.ts';
-export type { Context } from './read/context.ts';
 export { parseQuery } from './read/domain-resolver.ts';
-export { explain, type Ruling, ruleOn } from './read/explain.ts';
-export { fetchEntries, inListOrder, sortWithinKey } from './read/fetch.ts';
+export { explain, ruleOn } from './read/explain.ts';
+export { fetchEntries } from './read/fetch.ts';
 export { hasLiveEntry, resolve } from './read/lookup.ts';
 export { captureContext } from './read/view.ts';
 export { entriesNaming } from './read/where.ts';

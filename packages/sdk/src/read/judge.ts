@@ -26,7 +26,9 @@ export type GivenValues = Record<string, string | null>;
 
 /** Whether two paths agree in the bits of a mask. */
 function isAlike(a: readonly Test[], b: readonly Test[], mask: number): boolean {
-  return a.length === b.length && a.every((test, index) => ((test ^ b[index]!) & mask) === 0);
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if ((a[index]! ^ b[index]!) & mask) return false;
+  return true;
 }
 
 /** Says why an entry is not the answer. */

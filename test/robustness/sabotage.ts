@@ -42,17 +42,13 @@ const BUGS: Bug[] = [
   },
   {
     breaks: 'Ordered',
-    what: 'a service that reconnects starts over from an old snapshot',
+    what: "the agent starts a connection's calls in any order",
     fault: 'lost-agent-replies',
     patches: [
-      ['sdk', 'from: follower.resumesFrom,', ''],
       [
         'agent',
-        'return use(this.shared);',
-        `this.first ??= { snapshot: this.shared, position: this.position };
-        const { position } = this;
-        this.position = this.first.position;
-        try { return use(this.first.snapshot); } finally { this.position = position; }`,
+        'await this.host.started;',
+        'await new Promise((resolve) => setTimeout(resolve, Math.random() * 30));',
       ],
     ],
   },
@@ -86,7 +82,7 @@ const BUGS: Bug[] = [
     what: 'a write that is sent again gets a new request id',
     fault: 'lost-database-replies',
     patches: [
-      ['agent', 'JSON.stringify(write),', 'JSON.stringify({ ...write, requestId: crypto.randomUUID() }),'],
+      ['agent', 'JSON.stringify(write)', 'JSON.stringify({ ...write, requestId: crypto.randomUUID() })'],
     ],
   },
   {
@@ -115,9 +111,15 @@ const BUGS: Bug[] = [
   },
   {
     breaks: 'Punctual',
-    what: "a service expires entries by its host's clock",
+    what: "a service expires entries by its host's clock, if that is ahead",
     fault: 'wrong-host-clocks',
-    patches: [['sdk', 'return Math.floor(steadyNow() + this.offsetMs);', 'return Date.now();']],
+    patches: [
+      [
+        'sdk',
+        'return Math.floor(steadyNow() + this.offsetMs);',
+        'return Math.max(Date.now(), Math.floor(steadyNow() + this.offsetMs));',
+      ],
+    ],
   },
   {
     breaks: 'Punctual',
@@ -180,10 +182,11 @@ async function playWith(bug: Bug, seed: string): Promise<Outcome> {
   }
 }
 
-/** Resolves to whether every bug failed its own check and no other. */
-export async function sabotage(seed: string): Promise<boolean> {
+/** Resolves to whether every bug of these faults' rounds failed its own check and no other. */
+export async function sabotage(seed: string, faults: FaultName[]): Promise<boolean> {
+  const bugs = BUGS.filter(({ fault }) => faults.includes(fault));
   let caught = 0;
-  for (const bug of BUGS) {
+  for (const bug of bugs) {
     const { violations, mishaps } = await playWith(bug, seed);
     const isCaught = Object.keys(violations).join() === bug.breaks && mishaps.length === 0;
     if (isCaught) caught++;
@@ -192,6 +195,6 @@ export async function sabotage(seed: string): Promise<boolean> {
       console.log(`     ${name}: ${first.slice(0, 120)}`);
     for (const mishap of mishaps) console.log(`     ${mishap}`);
   }
-  console.log(`${caught} of ${BUGS.length} bugs failed exactly their own check, with seed ${seed}.`);
-  return caught === BUGS.length;
+  console.log(`${caught} of ${bugs.length} bugs failed exactly their own check, with seed ${seed}.`);
+  return caught > 0 && caught === bugs.length;
 }

@@ -10,7 +10,7 @@ import { sabotage } from './sabotage.ts';
 const USAGE = `Usage:
   npm run soak -- --minutes N [--seed S] [--fault NAME]   rounds of random faults, or of one
   npm run soak -- --fault NAME [--seed S]                 one round
-  npm run soak -- --sabotage [--seed S]                   break each guarantee, and expect its check to fail
+  npm run soak -- --sabotage [--seed S] [--fault NAME]    break each guarantee, and expect its check to fail
 Faults: ${FAULT_NAMES.join(', ')}`;
 
 function refuse(problem: string): never {
@@ -81,8 +81,7 @@ async function soak(
 
 async function main(): Promise<boolean> {
   const { minutes, fault, seed = String(randomInt(1e9)), ...options } = readOptions();
-  if (options.sabotage) return sabotage(seed);
-  if (minutes === undefined && fault === undefined) refuse('Say what to run.');
+  if (!options.sabotage && minutes === undefined && fault === undefined) refuse('Say what to run.');
   if (minutes !== undefined && !(Number(minutes) > 0)) refuse('--minutes takes a number above 0.');
   const faults = FAULT_NAMES.filter((name) => name === (fault ?? name));
   if (faults.length === 0) refuse(`There is no fault "${fault}".`);
@@ -90,6 +89,7 @@ async function main(): Promise<boolean> {
     refuse('PgBouncer was not found. Install it, or name a fault that does without.');
   if (!hasFaketime && faults.some((name) => FAULTS[name].stepsDatabaseClock))
     refuse('libfaketime was not found. Install it, or name a fault that does without.');
+  if (options.sabotage) return sabotage(seed, faults);
 
   const clusters = new Clusters();
   try {

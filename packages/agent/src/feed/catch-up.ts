@@ -43,11 +43,9 @@ async function replayPage(
   latecomer: Latecomer,
   progress: { at: Position },
 ): Promise<Outcome> {
-  const { position, catalog } = follower;
+  const { position } = follower;
   const { namespace: name, origin } = latecomer;
-  // A delta's patterns only mean the same to a reader that has the same domains.
-  const isCompatible =
-    follower.hasOrigin({ name, origin }) && catalog.get(name)!.domainsRevision <= progress.at.revision;
+  const isCompatible = follower.canReplay({ name, origin }, progress.at);
   const behind = position.revision - progress.at.revision;
   if (!isCompatible || behind > MAX_REPLAYED_REVISIONS) return 'lost';
   if (behind > 0) {

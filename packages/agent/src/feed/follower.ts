@@ -133,10 +133,9 @@ export class Follower {
     return done;
   }
 
-  /** Whether the namespace that a copy is of still exists. */
-  hasOrigin({ name, origin }: { name: string; origin: string }): boolean {
-    const entry = this.catalog.get(name);
-    return entry !== undefined && originOf(this.storeId!, entry.id) === origin;
+  /** A delta's patterns only mean the same to a reader that has the same namespace, with the same domains. */
+  canReplay(copy: Pick<Namespace, 'name' | 'origin'>, from: Position): boolean {
+    return this.hasOrigin(copy) && this.catalog.get(copy.name)!.domainsRevision <= from.revision;
   }
 
   /** Makes a copy the one that is served. */
@@ -275,6 +274,11 @@ export class Follower {
       else if (this.catalog.get(name)!.domainsRevision !== previous.get(name)?.domainsRevision)
         namespace.stop();
     }
+  }
+
+  private hasOrigin({ name, origin }: Pick<Namespace, 'name' | 'origin'>): boolean {
+    const entry = this.catalog.get(name);
+    return entry !== undefined && originOf(this.storeId!, entry.id) === origin;
   }
 
   private detach(name: string): void {

@@ -131,7 +131,7 @@ export class Loader {
       if (!read || !isWanted() || follower.gapCount !== gapCount) return false;
       if (read instanceof Namespace) namespace = Object.assign(read, { phase: namespace.phase });
       else await follower.applyTo(namespace, { ...position, changes: read });
-      if (!isWanted() || !follower.hasOrigin(namespace)) return false;
+      if (!isWanted() || !follower.canReplay(namespace, position)) return false;
       // More large revisions may be waiting, and its readers advance with each.
       follower.install(namespace);
       follower.changed.fire();

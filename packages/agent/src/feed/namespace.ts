@@ -79,6 +79,11 @@ export class Namespace extends LiveReplica {
     return this.phase === 'following';
   }
 
+  /** Whether it is at some point of the feed's history, and has the domains that it has at the head. */
+  get isOnTrack(): boolean {
+    return this.phase === 'following' || this.phase === 'behind';
+  }
+
   get cursor(): Cursor {
     return { origin: this.origin, revision: this.position.revision, revisionId: this.position.revisionId };
   }

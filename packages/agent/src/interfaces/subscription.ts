@@ -101,7 +101,7 @@ export class Subscription {
     const { follower } = this.services;
     const { gapCount } = follower;
     const hasReached = (): boolean =>
-      this.source?.isFollowing === true && this.source.position.revision >= revision;
+      this.source?.isOnTrack === true && this.source.position.revision >= revision;
     if (!hasReached()) await this.until(() => hasReached() || follower.gapCount !== gapCount);
     if (this.announced.revision !== this.source?.position.revision) this.sendHead();
     return follower.gapCount === gapCount;

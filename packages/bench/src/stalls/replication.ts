@@ -59,12 +59,22 @@ export const replicationStalls: StallCase[] = [
   ...onBothSides(
     'an SQL job that updates 10,001 of 300,000 entries',
     insert(0, ENTRIES),
-    async ({ run, heard }) => {
-      for (let round = 1; round <= 6; round++) {
-        await run(`UPDATE keyfall.entries SET value = '${round}'
-        WHERE namespace = '${NAMESPACE}' AND key = ANY (ARRAY(SELECT 'k' || generate_series(1, ${JOB_ROWS})))`);
-        equal(heard(), round * JOB_ROWS);
-      }
+    async ({ url, keyfall, heard }) => {
+      const rounds = 10;
+      const job = withSql(url, async (sql) => {
+        for (let round = 1; round <= rounds; round++) {
+          const update = `UPDATE keyfall.entries SET value = '${round}'
+            WHERE namespace = '${NAMESPACE}' AND key = ANY (ARRAY(SELECT 'k' || generate_series(1, ${JOB_ROWS})))`;
+          await Promise.all([sql.query(update), sleep(500)]);
+        }
+      });
+      let writes = 0;
+      const writing = async (): Promise<void> => {
+        for (; keyfall.get('k1') !== rounds; await sleep(50)) await keyfall.set('other', ++writes);
+      };
+      await Promise.all([job, writing()]);
+      equal(heard(), rounds * JOB_ROWS + writes);
+      ok(writes > 1, 'The job kept other writes waiting.');
     },
   ),
   ...onBothSides('revisions of 4, 9 and 100 values full of quotes', insert(0, 1), async ({ run, heard }) => {

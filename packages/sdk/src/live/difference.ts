@@ -32,9 +32,7 @@ export class Difference {
 
   /** For replicas that have the same domains. */
   compareAt(address: EntryAddress): void {
-    const { old, current } = this;
-    const { key } = address;
-    this.compare(old.find(address, old.keys.peek(key)), current.find(address, current.keys.peek(key)), key);
+    this.compare(this.old.find(address), this.current.find(address), address.key);
   }
 
   *compareUnder(glob: Glob): Steps<void> {

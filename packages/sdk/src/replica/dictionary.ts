@@ -55,7 +55,7 @@ export class Dictionary {
 
   /** The test for a stored value, or 0 if no pattern has it. */
   testFor(value: string): Test {
-    const id = this.values.find(value);
+    const id = this.values.peek(value);
     return id === NO_ID ? 0 : this.testOf(id);
   }
 

@@ -94,6 +94,7 @@ export class Replica {
       ...[...this.paths.dictionaries, this.paths.changeSets].map(({ values }) => values),
     ];
     this.room = new Room(memory, this.recordArena.section, this.stringTables);
+    for (const table of this.stringTables) table.sparesIndex = given !== undefined;
     if (!given) runAtOnce(this.addRelatives());
   }
 
@@ -222,7 +223,7 @@ export class Replica {
     return keyId === NO_ID ? 0 : this.roots.words[keyId]!;
   }
 
-  find(address: EntryAddress, keyId: number = this.keys.find(address.key)): EntryIndex {
+  find(address: EntryAddress, keyId: number = this.keys.peek(address.key)): EntryIndex {
     const path = this.paths.find(address);
     return path ? entryAt(this.nodes.words, this.rootOf(keyId), path) : NO_ENTRY;
   }

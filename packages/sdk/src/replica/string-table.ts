@@ -1,7 +1,7 @@
 import { LIMITS } from '../model/limits.ts';
 import { runAtOnce, type Steps } from '../model/steps.ts';
 import { type Arena, wordsFor } from '../trie/arena.ts';
-import type { Memory, Section } from '../trie/memory.ts';
+import { type Memory, Section } from '../trie/memory.ts';
 
 /*
  * rows      [ length, count, free id, - ] then for each id [ hash, next in bucket, text, references ]
@@ -20,6 +20,8 @@ const REFERENCES = 3;
 const INDEX_AT_ONCE = 4096;
 /** Growing the index past this would stall the event loop for over 10 ms. */
 const MAX_INDEXED = 170_000;
+/** Growing it up to here takes a few milliseconds at most. */
+const MAX_INDEXED_QUICKLY = 40_000;
 /** Hashing more strings than this into new buckets takes over a millisecond or two. */
 const MAX_REHASHED_AT_ONCE = 2 ** 16;
 
@@ -46,7 +48,11 @@ export class StringTable {
   readonly index: Record<string, number> = Object.create(null);
   /** Whether a string that `index` lacks is surely absent. */
   isFullyIndexed: boolean;
+  /** Set for a table that is filled beside running code. Only reads then make a large index grow. */
+  sparesIndex = false;
   private indexed = 0;
+  /** Word 1 onwards has a bit for each id that is in `index`. */
+  private readonly indexedIds = new Section();
   private readonly rows: Section;
   private readonly buckets: Section;
   private readonly texts: Arena;
@@ -88,14 +94,17 @@ export class StringTable {
     return id !== undefined ? id : this.learn(text);
   }
 
-  /** Like `find`, but leaves `index` as it is. A sweep over every string would stall while that grew. */
+  /**
+   * Like `find`, for a sweep over many strings. That would stall while `index` grew, and even asking
+   * `index` for a string adds it to a table of V8's own, which grows in one piece too.
+   */
   peek(text: string): number {
-    return this.index[text] ?? this.probe(text);
+    return this.isFullyIndexed ? (this.index[text] ?? NO_ID) : this.probe(text);
   }
 
   /** Adds a reference, and the string if it is new. */
   retain(text: string): number {
-    const id = this.find(text) || this.add(text);
+    const id = (this.isIndexSpared ? this.peek(text) : this.find(text)) || this.add(text);
     this.rows.words[id * ROW + REFERENCES]!++;
     return id;
   }
@@ -118,9 +127,7 @@ export class StringTable {
       while (rows[link] !== id) link = rows[link]! * ROW + NEXT;
       rows[link] = rows[row + NEXT]!;
     }
-    const text = this.textOf(id);
-    if (text in this.index) this.indexed--;
-    delete this.index[text];
+    this.forget(id);
     const block = rows[row + TEXT]!;
     this.texts.free(block, 1 + wordsFor(this.texts.section.words[block]!));
     // A hash would let a guess at the string be checked.
@@ -158,6 +165,10 @@ export class StringTable {
     for (let id = 1; id * ROW < this.rows.length; id++) if (this.referencesTo(id) > 0) visit(id);
   }
 
+  private get isIndexSpared(): boolean {
+    return this.sparesIndex && this.indexed >= MAX_INDEXED_QUICKLY;
+  }
+
   private get bucketCount(): number {
     return this.buckets.length - 1;
   }
@@ -182,9 +193,20 @@ export class StringTable {
     if (this.indexed < MAX_INDEXED) {
       this.index[text] = id;
       this.indexed++;
+      this.indexedIds.extendTo(2 + (id >> 5));
+      this.indexedIds.words[1 + (id >> 5)]! |= 1 << id;
     } else {
       this.isFullyIndexed = false;
     }
+  }
+
+  private forget(id: number): void {
+    const { words, length } = this.indexedIds;
+    const word = 1 + (id >> 5);
+    if (word >= length || (words[word]! & (1 << id)) === 0) return;
+    words[word]! ^= 1 << id;
+    this.indexed--;
+    delete this.index[this.textOf(id)];
   }
 
   private add(text: string): number {
@@ -203,7 +225,8 @@ export class StringTable {
     rows[id * ROW + TEXT] = block;
     rows[COUNT]!++;
     this.link(id);
-    this.remember(text, id);
+    if (this.isIndexSpared) this.isFullyIndexed = false;
+    else this.remember(text, id);
     return id;
   }
 

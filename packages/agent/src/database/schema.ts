@@ -13,6 +13,7 @@ import restore from './functions/restore.sql';
 import rollback from './functions/rollback.sql';
 import rules from './functions/rules.sql';
 import subscriber from './functions/subscriber.sql';
+import watches from './functions/watches.sql';
 import writes from './functions/writes.sql';
 import first from './migrations/001.sql';
 import second from './migrations/002.sql';
@@ -45,6 +46,7 @@ export function functionsScript(): string {
     pruning,
     feed,
     nodes,
+    watches,
     restore,
     subscriber,
   ].join('\n');

@@ -334,7 +334,15 @@ test('a change set is listed, compared, and then published or discarded', async 
   await refused(['changeset', 'publish', ns, 'spring'], /changed after it was staged/, 4);
   await refused(['changeset', 'publish', ns, 'sprnig'], /no change set "sprnig"/);
   await run('changeset', 'publish', ns, 'spring', '--force', '--actor', 'deploy', '--message', 'Launch');
-  expect(await sdk.history('b', { limit: 1 })).toMatchObject([{ actor: 'deploy', message: 'Launch' }]);
+  expect(await sdk.history('b', { limit: 1 })).toMatchObject([
+    { action: 'create', newValue: 'fresh', actor: 'deploy', message: 'Launch' },
+  ]);
+  await sdk.set('a', 'edited', { changeSet: 'autumn' });
+  await sdk.set('a', 'meanwhile');
+  await run('set', ns, 'a', 'staged', '--change-set', 'autumn');
+  await refused(['changeset', 'publish', ns, 'autumn'], /changed after it was staged/, 4);
+  await run('set', ns, 'a', 'staged', '--change-set', 'autumn', '--rebase');
+  await run('changeset', 'publish', ns, 'autumn');
   await refused(['changeset', 'discard', ns, 'draft'], /discard 1 entry.*--yes/);
   await run('changeset', 'discard', ns, 'draft', '--yes');
   expect(await stored()).toEqual([

@@ -227,6 +227,38 @@ describe.skipIf(!chromiumPath)('the console', () => {
     await expect.poll(() => service.get('bye')).toBe('So long');
   });
 
+  test('publishes and discards only what the page showed', async () => {
+    const { service, page, texts, click } = await open('view=change-sets');
+    await service.set('bye', 'Reviewed', { changeSet: 'set' });
+    await texts('td.after .value').toEqual(['Reviewed']);
+    // The page's next reading of the set never arrives.
+    await page.route(
+      '**/change-sets/set?',
+      (route) => route.request().method() === 'GET' || route.continue(),
+    );
+    await service.set('bye', 'Unseen', { changeSet: 'set' });
+    for (const action of ['Publish', 'Discard']) {
+      await click(`${action}…`);
+      await click(action);
+      await texts('dialog [role=alert]').toEqual([expect.stringContaining('changed')]);
+      await page.keyboard.press('Escape');
+    }
+    await service.sync();
+    expect(service.fetch('bye')).toContainEqual(
+      expect.objectContaining({ changeSet: 'set', value: 'Unseen' }),
+    );
+  });
+
+  test('shows a change of parents in history, and rolls it back with the namespace', async () => {
+    const { service, texts, click } = await open('view=history', { grant: { role: 'admin' } });
+    await service.setParents('language', { gsw: 'de' });
+    await texts('tbody tr:first-child td:first-child').toEqual(['The parent of language=gsw']);
+    await click('Roll back…');
+    await texts('dialog p').toContainEqual(expect.stringContaining('0 entries and 1 setting will change'));
+    await click('Roll back');
+    await expect.poll(() => service.domainDefinitions[0].parents).toEqual({});
+  });
+
   test('charts coverage, and leads from a gap to its translation', async () => {
     const { service, page, texts, click, fill } = await open('view=coverage');
     await texts('.chart strong').toEqual(['50%', '50%']);

@@ -40,6 +40,12 @@ export class Api {
     return (await this.send(path, call)).json();
   }
 
+  /** Also gives the revision that was read, to which a write can be held with `unchangedSince`. */
+  async read<Result>(path: string): Promise<Result & { revision: number }> {
+    const response = await this.send(path, {});
+    return { ...(await response.json()), revision: Number(response.headers.get('keyfall-revision')) };
+  }
+
   /** Resolves when the stream ends. `EventSource` cannot send a token. */
   async follow(signal: AbortSignal, onEvent: (event: EventSourceMessage) => void): Promise<void> {
     const { body } = await this.send('events', { signal });

@@ -32,7 +32,7 @@ export function ChangeSets({ route }: { route: Route }): VNode {
 function Difference({ name }: { name: string }): VNode {
   const { api, namespace, role, changes, announce } = useWorkspace();
   const path = `change-sets/${encodeURIComponent(name)}`;
-  const { data, error } = useLoad(() => api.call<{ changes: StagedChange[] }>(path), [changes]);
+  const { data, error } = useLoad(() => api.read<{ changes: StagedChange[] }>(path), [changes]);
   const [task, setTask] = useState<'publish' | 'discard' | undefined>(undefined);
   const [force, setForce] = useState(false);
   const [shown, setShown] = useState(PAGE_CHANGES);
@@ -45,12 +45,12 @@ function Difference({ name }: { name: string }): VNode {
     setForce(false);
   };
   const publish = async (): Promise<boolean> => {
-    await api.call(`${path}/publish`, { method: 'POST', body: { force } });
+    await api.call(`${path}/publish`, { method: 'POST', body: { force, unchangedSince: data!.revision } });
     announce(`Published ${name}.`);
     return true;
   };
   const discard = async (): Promise<boolean> => {
-    await api.call(path, { method: 'DELETE' });
+    await api.call(path, { method: 'DELETE', query: { unchangedSince: data!.revision } });
     announce(`Discarded ${name}.`);
     return true;
   };

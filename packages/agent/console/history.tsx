@@ -43,12 +43,9 @@ function Records({ name }: { name: string | undefined }): VNode {
         <Head columns={['Entry', 'Before', 'After', 'Change']} />
         <tbody>
           {data?.records.map((record) => (
-            <tr key={[record.revision, record.key, record.pattern, record.changeSet].join('\0')}>
+            <tr key={`${record.revision}\0${identityOf(record)}`}>
               <td>
-                <a class="key" dir="auto" href={linkTo({ namespace: namespace.name, key: record.key })}>
-                  {record.key}
-                </a>{' '}
-                <Pattern {...record} />
+                <Subject change={record} href={linkTo({ namespace: namespace.name, key: record.key })} />
               </td>
               <td class="before">
                 <Value value={record.oldValue} />
@@ -68,7 +65,7 @@ function Records({ name }: { name: string | undefined }): VNode {
                       {record.message}
                     </p>
                   </div>
-                  {role !== 'read' && (
+                  {(record.setting ? role === 'admin' : role !== 'read') && (
                     <button type="button" onClick={() => setUndone(record)}>
                       Roll back…
                     </button>
@@ -85,9 +82,37 @@ function Records({ name }: { name: string | undefined }): VNode {
   );
 }
 
+type Change = Pick<HistoryRecord, 'key' | 'pattern' | 'changeSet' | 'setting' | 'domain' | 'child'>;
+
+const SETTINGS = {
+  sourceLanguage: 'The source language',
+  locales: 'The locales',
+  syntaxes: 'The syntaxes',
+  pluralForms: 'The plural rules',
+};
+
+function identityOf({ key, pattern, changeSet, setting, domain, child }: Change): string {
+  return [key, pattern, changeSet, setting, domain, child].join('\0');
+}
+
+/** The entry or the setting that a change is to. */
+function Subject({ change, href }: { change: Change; href?: string }): VNode {
+  const { key, setting, domain, child } = change;
+  if (setting)
+    return <bdi>{setting === 'parents' ? `The parent of ${domain}=${child}` : SETTINGS[setting]}</bdi>;
+  return (
+    <>
+      <a class="key" dir="auto" href={href}>
+        {key}
+      </a>{' '}
+      <Pattern {...change} />
+    </>
+  );
+}
+
 function Rollback({ record, onClose }: { record: HistoryRecord; onClose(): void }): VNode {
   const { api, role, changes, announce } = useWorkspace();
-  const [isWhole, setWhole] = useState(false);
+  const [isWhole, setWhole] = useState(record.setting !== undefined);
   const target = { revision: record.revision - 1, key: isWhole ? undefined : record.key };
   const { data, error } = useLoad(async () => {
     const body = { ...target, dryRun: true };
@@ -96,7 +121,7 @@ function Rollback({ record, onClose }: { record: HistoryRecord; onClose(): void 
   const preview = data?.isWhole === isWhole && !error ? data : undefined;
   const total = Object.values(preview?.counts ?? {}).reduce((sum, each) => sum + each, 0);
   const rollBack = async (): Promise<boolean> => {
-    await api.call('rollback', { method: 'POST', body: target });
+    await api.call('rollback', { method: 'POST', body: { ...target, unchangedSince: preview!.asOf } });
     announce(`Rolled back to before #${record.revision}.`);
     return true;
   };
@@ -112,9 +137,10 @@ function Rollback({ record, onClose }: { record: HistoryRecord; onClose(): void 
       <p>
         This undoes that change and every later one to{' '}
         {isWhole ? 'any key' : <bdi class="key">{record.key}</bdi>}.{' '}
-        {preview && `${count(total, 'entry', 'entries')} will change.`}
+        {preview &&
+          `${count(total - preview.settings, 'entry', 'entries')}${preview.settings > 0 ? ` and ${count(preview.settings, 'setting', 'settings')}` : ''} will change.`}
       </p>
-      {role === 'admin' && (
+      {role === 'admin' && !record.setting && (
         <Check label="Roll back the whole namespace" checked={isWhole} onChange={setWhole} />
       )}
       <Problem error={error} />
@@ -123,9 +149,9 @@ function Rollback({ record, onClose }: { record: HistoryRecord; onClose(): void 
           <Head columns={['Entry', 'Now', 'Afterwards']} />
           <tbody>
             {preview?.changes.map((change) => (
-              <tr key={[change.key, change.pattern, change.changeSet].join('\0')}>
+              <tr key={identityOf(change)}>
                 <td>
-                  <bdi class="key">{change.key}</bdi> <Pattern {...change} />
+                  <Subject change={change} />
                 </td>
                 <td class="before">
                   <Value value={change.currentJson} />

@@ -7,9 +7,10 @@ import {
   Replica,
   runInSlices,
 } from '@keyfall/sdk/internal';
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import type { Database } from '../database/database.ts';
 import type { StoredNamespace } from '../store/namespace-reader.ts';
+import { workerPool } from '../system/worker-pool.ts';
 import type { CompileResult, CompileTask } from './compile-worker.ts';
 
 /** A worker that has compiled a large namespace holds on to much memory until it ends. */
@@ -22,13 +23,10 @@ export class Compiler {
 
   constructor(database: Database) {
     this.database = database;
-    this.pool = new Piscina({
-      filename: new URL('./compile-worker.js', import.meta.url).href,
-      minThreads: 0,
+    this.pool = workerPool(new URL('./compile-worker.js', import.meta.url), {
       // With two, a small namespace need not wait for a large one.
       maxThreads: database.embedded ? 1 : Math.max(2, Math.min(4, availableParallelism())),
       idleTimeout: IDLE_MS,
-      atomics: 'disabled',
     });
   }
 

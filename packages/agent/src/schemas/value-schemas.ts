@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { covers, type ErrorData, errorFromData, type Glob, parseGlob } from '@keyfall/sdk/internal';
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import type { Database } from '../database/database.ts';
 import { forEachPageOfValues, type ValueScope } from '../store/values.ts';
+import { workerPool } from '../system/worker-pool.ts';
 import type { KeyedValue, SchemaTask } from './schema-worker.ts';
 
 const MAX_TASK_CHARACTERS = 2 ** 20;
@@ -17,9 +18,7 @@ let workers: Piscina<SchemaTask, ErrorData | undefined> | undefined;
 
 /** A schema is its author's program and may take any time, so the agent's own thread never runs one. */
 async function runTask(task: SchemaTask): Promise<void> {
-  workers ??= new Piscina({
-    filename: new URL('./schema-worker.js', import.meta.url).href,
-    minThreads: 0,
+  workers ??= workerPool(new URL('./schema-worker.js', import.meta.url), {
     maxThreads: MAX_THREADS,
     idleTimeout: IDLE_MS,
   });

@@ -117,11 +117,12 @@ CREATE OR REPLACE FUNCTION keyfall.apply_publishing(target text, name text) RETU
 DECLARE
   staged CONSTANT tid[] := keyfall.staged_in(target, name);
 BEGIN
+  -- The drafts go first, so that a key's newest record in history is that of its live entry.
+  WITH drafts AS (DELETE FROM keyfall.entries WHERE ctid = ANY (staged) RETURNING *)
   INSERT INTO keyfall.entries (namespace, key, pattern, pattern_hash, value, expires_at)
-  SELECT namespace, key, pattern, pattern_hash, value, expires_at FROM keyfall.entries
-  WHERE ctid = ANY (staged) AND coalesce(expires_at > statement_timestamp(), true)
+  SELECT namespace, key, pattern, pattern_hash, value, expires_at FROM drafts
+  WHERE coalesce(expires_at > statement_timestamp(), true)
   ON CONFLICT ON CONSTRAINT entries_pkey DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at;
-  DELETE FROM keyfall.entries WHERE ctid = ANY (staged);
 END $$;
 
 -- Takes [[key, text]]. An empty text removes the description.

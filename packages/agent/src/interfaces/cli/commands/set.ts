@@ -24,13 +24,15 @@ interface SetOptions extends WriteOptions {
   json?: boolean;
   string?: boolean;
   changeSet?: string;
+  rebase?: boolean;
   ttl?: number;
   ifVersion?: string;
   ifAbsent?: boolean;
   description?: string;
 }
 
-interface Operation extends Pick<SetOptions, 'changeSet' | 'ifVersion' | 'ifAbsent' | 'description'> {
+interface Operation
+  extends Pick<SetOptions, 'changeSet' | 'rebase' | 'ifVersion' | 'ifAbsent' | 'description'> {
   key: string;
   value: unknown;
   pattern?: Pattern;
@@ -43,6 +45,7 @@ export function addSetCommand(program: Command): void {
     .option('--json', "parse the value as JSON, whatever the type of the key's schema or default")
     .addOption(new Option('--string', 'store the value as text, whatever that type is').conflicts('json'))
     .addOption(textOption('--change-set <name>', 'stage the value in this change set'))
+    .option('--rebase', 'accept what has happened to the live entry since this one was first staged')
     .addOption(countOption('--ttl <seconds>', 'delete the entry after this time'))
     .addOption(textOption('--if-version <version>', 'only if the entry is still at this version'))
     .addOption(new Option('--if-absent', 'only if the entry does not exist').conflicts('ifVersion'))
@@ -57,7 +60,7 @@ async function set(
   pairs: string[],
   options: SetOptions,
 ): Promise<void> {
-  const { changeSet, ttl, ifVersion, ifAbsent, description } = options;
+  const { changeSet, rebase, ttl, ifVersion, ifAbsent, description } = options;
   const pattern = patternOption(pairs, options.pattern);
   const value = options.json ? await parseValue(text) : text;
   await withAgent(options, async (agent) => {
@@ -74,6 +77,7 @@ async function set(
       value,
       ...pattern,
       changeSet,
+      rebase,
       ttlSeconds: ttl,
       ifVersion,
       ifAbsent,

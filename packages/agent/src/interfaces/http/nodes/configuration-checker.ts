@@ -1,5 +1,5 @@
 import { errorFromData } from '@keyfall/sdk/internal';
-import { Piscina } from 'piscina';
+import { workerPool } from '../../../system/worker-pool.ts';
 import { type Configuration, readConfiguration } from './configuration-body.ts';
 import type { CheckResult } from './configuration-worker.ts';
 
@@ -9,13 +9,10 @@ const IDLE_MS = 30_000;
 
 /** Reads the body of a `PUT`, and leaves to a worker thread what would hold up the agent's own. */
 export class ConfigurationChecker {
-  private readonly pool = new Piscina<Uint8Array, CheckResult>({
-    filename: new URL('./configuration-worker.js', import.meta.url).href,
-    minThreads: 0,
-    maxThreads: 2,
-    idleTimeout: IDLE_MS,
-    atomics: 'disabled',
-  });
+  private readonly pool = workerPool<Uint8Array, CheckResult>(
+    new URL('./configuration-worker.js', import.meta.url),
+    { maxThreads: 2, idleTimeout: IDLE_MS },
+  );
 
   async check(body: Buffer = Buffer.alloc(0)): Promise<Configuration> {
     if (body.length <= SMALL_BYTES) {

@@ -53,7 +53,7 @@ const url = await new Promise((resolve) => {
 });
 
 let service;
-for (const signal of ['SIGINT', 'SIGTERM']) {
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.on(signal, () => {
     service?.kill();
     agent.kill();

@@ -13,7 +13,10 @@ export class SourcePaths {
   private readonly skipped: string[];
 
   constructor(paths: readonly string[], skipped: readonly string[]) {
-    const folders = paths.map((path) => resolve(statSync(path).isDirectory() ? path : dirname(path)));
+    // A plain stat of a pipe would break later imports; see system/socket.ts.
+    const folders = paths.map((path) =>
+      resolve(statSync(path, { bigint: true }).isDirectory() ? path : dirname(path)),
+    );
     const folder = commonFolder(folders, dirname, sep);
     this.base = baseOf(folder);
     this.folder = this.spell(folder);

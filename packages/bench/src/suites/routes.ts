@@ -118,6 +118,7 @@ const cases: Case<SizedStores>[] = [
   short('GET ~/entry', OF_KEY),
   short('PUT ~/entry', { rest: '?key=written {"value":"#"}', answers: '"changed":1' }),
   short('DELETE ~/entry', { rest: '?key=written', answers: '"changed":1', before: [write] }),
+  short('DELETE ~/entries', { rest: '?glob=written', answers: '"changed":1', before: [write] }),
   short('POST ~/batch', {
     rest: ' {"operations":[{"op":"set","key":"written","value":"#"}]}',
     answers: '"changed":1',

@@ -7,6 +7,7 @@ import {
   type Query,
   type Test,
 } from '../trie/layout.ts';
+import { contenders } from './contenders.ts';
 
 /** An entry that matches a query once its ignored domains are left open. */
 export interface Candidate {
@@ -72,7 +73,7 @@ export function secondTry(
 ): { best?: Candidate; isTied: boolean } {
   let best: Candidate | undefined;
   let isTied = false;
-  for (const entry of matchingEntries(replica, keyId, query, 1)) {
+  for (const entry of contenders(replica, keyId, query)) {
     const candidate = toCandidate(replica, entry, query);
     const lane = best && decidingLane(candidate, best);
     if (!best || (lane !== undefined && candidate.rank.includes(lane))) {

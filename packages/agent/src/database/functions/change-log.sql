@@ -30,7 +30,7 @@ RETURN coalesce(current_setting('keyfall.restoring', true) = 'on', false);
 
 -- `bytes` is what a reader of the feed gets, and `logged_bytes` what history keeps.
 DROP FUNCTION IF EXISTS keyfall.record_revision(text, bigint, bigint);
-CREATE OR REPLACE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint, logged_bytes bigint) RETURNS void
+CREATE OR REPLACE FUNCTION keyfall.record_revision(namespace text, changes bigint, bytes bigint, logged_bytes bigint DEFAULT 0) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   this_revision bigint := keyfall.current_revision();

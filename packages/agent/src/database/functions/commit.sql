@@ -6,7 +6,7 @@
 -- change set or { glob }. It is void if it has changed since a revision. It is also void if it expires between the times
 -- that the agent planned by and the time here, since the two then disagree on whether it exists.
 DROP FUNCTION IF EXISTS keyfall.reads_changed(text, bigint, jsonb);
-CREATE OR REPLACE FUNCTION keyfall.reads_changed(target text, since bigint, clock jsonb, reads jsonb) RETURNS boolean
+CREATE OR REPLACE FUNCTION keyfall.reads_changed(target text, since bigint, reads jsonb, clock jsonb DEFAULT NULL) RETURNS boolean
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   moment CONSTANT timestamptz := clock_timestamp();
@@ -39,11 +39,11 @@ BEGIN
   -- A refusal that is final stands whatever has changed since, so only the clock is checked.
   IF write ? 'isFinal' THEN since := NULL; END IF;
   IF (write ? 'reads' OR write ? 'upload') AND since < (SELECT min(revision) FROM keyfall.revisions) THEN RETURN false; END IF;
-  IF write ? 'reads' AND keyfall.reads_changed(target, since, write -> 'clock', write -> 'reads') THEN RETURN false; END IF;
+  IF write ? 'reads' AND keyfall.reads_changed(target, since, write -> 'reads', write -> 'clock') THEN RETURN false; END IF;
   IF NOT write ? 'upload' THEN RETURN true; END IF;
   RETURN NOT EXISTS (
     SELECT FROM keyfall.uploads
-    WHERE id = (write #>> '{upload,id}')::uuid AND CASE WHEN reads IS NOT NULL THEN keyfall.reads_changed(target, since, write -> 'clock', reads) END
+    WHERE id = (write #>> '{upload,id}')::uuid AND CASE WHEN reads IS NOT NULL THEN keyfall.reads_changed(target, since, reads, write -> 'clock') END
   );
 END $$;
 

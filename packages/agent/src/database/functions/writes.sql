@@ -14,7 +14,7 @@ RETURN prefix || repeat(chr(1114111), 512);
 
 -- The changes that set a value, as rows. A staged entry is based on the live one as the write leaves it, so it comes last.
 DROP FUNCTION IF EXISTS keyfall.rows_set_by(jsonb);
-CREATE OR REPLACE FUNCTION keyfall.rows_set_by(changes jsonb, rebases boolean)
+CREATE OR REPLACE FUNCTION keyfall.rows_set_by(changes jsonb, rebases boolean DEFAULT false)
 RETURNS TABLE (key text, pattern jsonb, pattern_hash bytea, change_set text, value json, expires_at timestamptz, based_on bigint) LANGUAGE sql STABLE
 BEGIN ATOMIC
   SELECT c ->> 'key', c -> 'slots', keyfall.hash_pattern(c -> 'slots'), coalesce(c ->> 'changeSet', ''), (c ->> 'json')::json,

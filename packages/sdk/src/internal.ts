@@ -47,7 +47,7 @@ export { covers, EVERY_KEY, exactly, type Glob, parseGlob } from './model/glob.t
 export { parseInSteps } from './model/json-steps.ts';
 export { bulkTimeMs, checkSize, DEFAULT_TIMEOUT_MS, LIMITS } from './model/limits.ts';
 export { formatPattern, parsePattern, parseWhere, type Slots, toPattern } from './model/patterns.ts';
-export { runAtOnce, runInSlices, type Steps, sortInSteps } from './model/steps.ts';
+export { runAtOnce, runInSlices, type Steps } from './model/steps.ts';
 export {
   baseLocaleOf,
   DEFAULT_TRANSLATIONS,
@@ -113,4 +113,4 @@ export { type CurrentEntry, overtaken, unknownChangeSet } from './write/conflict
 export { withDomainsAdded } from './write/domain-edits.ts';
 export { extraTimeMs } from './write/effort.ts';
 export { checkEdit, checkWrite, checkWriteInSteps, type Removal, type Write } from './write/operations.ts';
-export { type Plan, type PlannedChange, planWrite, soleEntrySetBy } from './write/plan.ts';
+export { type Plan, planWrite, soleEntrySetBy } from './write/plan.ts';

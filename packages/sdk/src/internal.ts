@@ -63,7 +63,7 @@ export {
 } from './model/translations.ts';
 export { typedInputToJson } from './model/typed-input.ts';
 export { encodeValue, type Json } from './model/values.ts';
-export { encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
+export { encodeJson, encodeMessage, FrameReader, protocolError } from './protocol/frames.ts';
 export { readHistory, toHistoryRecord } from './protocol/history.ts';
 export { Link } from './protocol/link.ts';
 export {

@@ -6,12 +6,16 @@ import {
   type Methods,
   parseWhere,
   runInSlices,
-  type Steps,
 } from '@keyfall/sdk/internal';
+import { JsonText, stringifyInSteps } from '../parsing/json-text.ts';
 import { type HistoryRow, type LoggedEdit, readHistory } from '../store/history.ts';
 import type { Services } from './services.ts';
 
 const PAGE_RECORDS = 1000;
+/** A page, its list and a record lie above a value. */
+const VALUE_DEPTH = 3;
+
+type LoggedRecord = HistoryPage['records'][number];
 
 export function actionOf({ oldJson, newJson }: LoggedEdit): 'create' | 'update' | 'delete' {
   if (oldJson === undefined) return 'create';
@@ -25,10 +29,12 @@ export function showPattern({ slots, setting }: LoggedEdit, domains: readonly Do
   return isKnown ? formatPattern(slots, domains) : JSON.stringify(slots);
 }
 
+/** The JSON of a `HistoryPage`, with each record as `present` gives it. */
 export async function history(
   { database, loader }: Services,
   { namespace, key, limit, before, where }: Omit<Methods['history']['params'], 'where'> & { where?: unknown },
-): Promise<HistoryPage> {
+  present: (record: LoggedRecord) => object = (record) => record,
+): Promise<JsonText> {
   const { domains } = (await loader.current(namespace)).replica;
   const [revision, sequence] = (before ?? `${Number.MAX_SAFE_INTEGER}:0`).split(':').map(Number);
   if (!Number.isSafeInteger(revision) || !Number.isSafeInteger(sequence)) {
@@ -41,19 +47,22 @@ export async function history(
     before: { revision: revision!, sequence: sequence! },
     limit: Math.min(limit, PAGE_RECORDS),
   });
-  const records = await runInSlices(recordsOf(rows, domains));
   const last = rows.at(-1);
-  return { records, next: last && hasMore ? `${last.revision}:${last.sequence}` : undefined };
+  const page = {
+    records: rows.map((row) => present(recordOf(row, domains))),
+    next: last && hasMore ? `${last.revision}:${last.sequence}` : undefined,
+  };
+  return new JsonText(await runInSlices(stringifyInSteps(page, VALUE_DEPTH)));
 }
 
-function* recordsOf(rows: readonly HistoryRow[], domains: readonly Domain[]): Steps<HistoryPage['records']> {
-  const records: HistoryPage['records'] = [];
-  for (const row of rows) {
-    const { sequence: _sequence, slots: _slots, oldJson, newJson, ...shown } = row;
-    const oldValue = oldJson === undefined ? undefined : JSON.parse(oldJson);
-    yield;
-    const newValue = newJson === undefined ? undefined : JSON.parse(newJson);
-    records.push({ ...shown, pattern: showPattern(row, domains), action: actionOf(row), oldValue, newValue });
-  }
-  return records;
+function recordOf(row: HistoryRow, domains: readonly Domain[]): LoggedRecord {
+  const { sequence: _sequence, slots: _slots, oldJson, newJson, ...shown } = row;
+  const [oldValue, newValue] = [oldJson, newJson].map((json) => json && new JsonText(json));
+  return {
+    ...shown,
+    pattern: showPattern(row, domains),
+    action: actionOf(row),
+    oldValue,
+    newValue,
+  } as LoggedRecord;
 }

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestAgent } from '../../../../test/support/agent.ts';
@@ -14,6 +15,25 @@ export async function longestStallMs(work: () => unknown): Promise<number> {
   await sleep(TICKS_MS);
   delays.disable();
   return delays.max / 1e6;
+}
+
+/** Its first number is how long the thread has run, in nanoseconds. Only Linux has it. */
+const THREAD_TIMES = '/proc/thread-self/schedstat';
+
+export const hasThreadTimes: boolean = existsSync(THREAD_TIMES);
+
+/** The same, but without the time in which the thread waited for a core, or for the collector's other threads. */
+export async function longestRunMs(work: () => unknown): Promise<number> {
+  const runMs = (): number => Number.parseInt(readFileSync(THREAD_TIMES, 'latin1'), 10) / 1e6;
+  let [last, longest] = [runMs(), 0];
+  const ticker = setInterval(() => {
+    const now = runMs();
+    [last, longest] = [now, Math.max(longest, now - last)];
+  }, 1);
+  await work();
+  await sleep(TICKS_MS);
+  clearInterval(ticker);
+  return longest;
 }
 
 const PROBE = `

@@ -1,8 +1,14 @@
 // The kinds of case in the `stalls` suite.
 import { TestAgent } from '../../../../test/support/agent.ts';
 import { collectGarbage } from '../harness/heap.ts';
-import { longestStallMs, PROBE_ARGUMENTS, readProbe } from '../harness/stall.ts';
-import type { Case } from '../harness/suite.ts';
+import {
+  hasThreadTimes,
+  longestRunMs,
+  longestStallMs,
+  PROBE_ARGUMENTS,
+  readProbe,
+} from '../harness/stall.ts';
+import type { Case, Contender } from '../harness/suite.ts';
 import { httpPortOf, type Store, withNewDatabase } from '../stores/store.ts';
 
 /** Any database of the cluster that the cases make their own in. */
@@ -43,14 +49,23 @@ export function agentGrowth(name: string, limitMiB: number, scenario: Scenario):
   );
 }
 
-/** The longest stall of the process that runs the scenario, which plays the service. */
+/**
+ * The longest stall of the process that runs the scenario, which plays the service. It shares its cores with the
+ * agent and Postgres, so a second contender shows how much of a stall is the service's own work.
+ */
 export function serviceStall(name: string, scenario: Scenario): StallCase {
-  return caseOf(`service: ${name}`, 'ms', SERVICE_LIMIT_MS, (server) =>
+  const measuredBy = (longest: typeof longestStallMs) => (server: Server) =>
     onStage(server, scenario, (work) => {
       collectGarbage();
-      return longestStallMs(work);
-    }),
-  );
+      return longest(work);
+    });
+  const stall = caseOf(`service: ${name}`, 'ms', SERVICE_LIMIT_MS, measuredBy(longestStallMs));
+  if (hasThreadTimes) stall.contenders['its thread running'] = contenderOf(measuredBy(longestRunMs));
+  return stall;
+}
+
+function contenderOf(sample: (server: Server) => Promise<number>): Contender<Server> {
+  return (_seed, server) => ({ measure: async () => [await sample(server)] });
 }
 
 function caseOf(
@@ -63,7 +78,7 @@ function caseOf(
     name,
     unit,
     coldRounds: 3,
-    contenders: { keyfall: (_seed, server) => ({ measure: async () => [await sample(server)] }) },
+    contenders: { keyfall: contenderOf(sample) },
     targets: { keyfall: { below } },
   };
 }

@@ -4,18 +4,21 @@ import {
   type ClientMessage,
   checkActor,
   type ErrorData,
+  encodeJson,
   encodeMessage,
   errorToData,
   FrameReader,
   KeyfallError,
   PROTOCOL_VERSION,
   protocolError,
+  runAtOnce,
   toKeyfallError,
 } from '@keyfall/sdk/internal';
 import type { Logger } from 'pino';
 import { describeForLog } from '../../database/errors.ts';
 import { clockHead } from '../../operations/health.ts';
 import type { Services } from '../../operations/services.ts';
+import { JsonText, stringifyInSteps } from '../../parsing/json-text.ts';
 import { Outbox } from '../outbox.ts';
 import { type Reader, Subscription } from '../subscription.ts';
 import { type Caller, handle } from './handlers.ts';
@@ -204,7 +207,11 @@ export class Connection implements Caller {
     let reply: Buffer;
     try {
       if (method !== 'status') await this.host.started;
-      reply = encodeMessage({ type: 'reply', id, result: await handle(this, method, params) });
+      const answer = { type: 'reply', id, result: await handle(this, method, params) };
+      reply =
+        answer.result instanceof JsonText
+          ? encodeJson(runAtOnce(stringifyInSteps(answer, 1)))
+          : encodeMessage(answer);
     } catch (error) {
       const failure = toKeyfallError(error);
       if (failure.code === 'INTERNAL')

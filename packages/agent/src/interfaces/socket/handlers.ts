@@ -27,6 +27,7 @@ import { Restore } from '../../operations/restore.ts';
 import { previewRollback, rollback } from '../../operations/rollback.ts';
 import type { Services } from '../../operations/services.ts';
 import { write } from '../../operations/writes.ts';
+import type { JsonText } from '../../parsing/json-text.ts';
 import { readOnly } from '../../store/current.ts';
 import { readDescriptions } from '../../store/descriptions.ts';
 import { readPage } from '../../store/manifests.ts';
@@ -130,7 +131,7 @@ function restoreOf(caller: Caller): Restore {
   return caller.restore;
 }
 
-const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['result']> } = {
+const HANDLERS: { [Name in keyof AgentMethods]: Handler<AgentMethods[Name]['result'] | JsonText> } = {
   subscribe: handler(
     {
       namespace,

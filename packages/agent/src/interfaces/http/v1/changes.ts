@@ -3,12 +3,12 @@ import type { FastifyInstance } from 'fastify';
 import { history } from '../../../operations/history.ts';
 import { pageOfStaged, stagedMembers } from '../../../operations/listed.ts';
 import { previewRollback, rollback } from '../../../operations/rollback.ts';
-import { stringifyInSteps } from '../../../parsing/json-text.ts';
 import { lacksRole } from '../access.ts';
+import { JSON_TYPE } from '../conditions.ts';
 import type { HttpHost } from '../host.ts';
 import { digits, ENTRY, flag, integer, listOf, openShape, responses, shape, text } from '../schemas.ts';
 import type { Answers } from './answers.ts';
-import { NAMESPACE_URL, type NamespaceRequest, sendInSlices, withNamespace } from './context.ts';
+import { NAMESPACE_URL, type NamespaceRequest, withNamespace } from './context.ts';
 import { limitOf, PAGE_PARAMETERS, type PageQuery, pageEndOf, sendPage } from './pages.ts';
 import { queryWithWhere, WHERE_NOTE, whereOf } from './where.ts';
 import {
@@ -25,8 +25,6 @@ import {
 
 const HISTORY_RECORDS = 100;
 const PREVIEWED_CHANGES = 1000;
-/** An answer, its list and a record, so that each value is a step of its own. */
-const RECORD_DEPTH = 3;
 
 export function addChangeSetRoutes(app: FastifyInstance, { services }: HttpHost, answers: Answers): void {
   const tags = ['Change sets'];
@@ -161,11 +159,8 @@ export function addHistoryRoutes(app: FastifyInstance, { services }: HttpHost): 
         before: query.before,
         where: whereOf(query),
       };
-      const { records, next } = await history(services, asked);
-      return sendInSlices(
-        reply,
-        stringifyInSteps({ records: records.map(toHistoryRecord), next }, RECORD_DEPTH),
-      );
+      const page = await history(services, asked, toHistoryRecord);
+      return reply.type(JSON_TYPE).send(page.text);
     },
   );
 

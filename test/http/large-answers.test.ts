@@ -52,16 +52,9 @@ describe.skipIf(!hasPostgres)('HTTP, with much to answer', () => {
     await service.batch([setFor('t7', { changeSet: 'next' }), { op: 'set', key: 'wide', value: 0 }]);
     for (const context of ['de|t7', 'de|']) {
       const whole = service.explain('wide', service.resolverFor(context));
-      for (const maxLosers of [1, 5, undefined, 10_000]) {
-        const { json } = await call('POST /explain', { body: { key: 'wide', context, maxLosers } });
-        expect(json).toEqual({
-          ...whole,
-          losers: whole.losers.slice(0, maxLosers ?? 1000),
-          loserCount: 2401,
-        });
-      }
+      const { json } = await call('POST /explain', { body: { key: 'wide', context } });
+      expect(json).toEqual({ ...whole, losers: whole.losers.slice(0, 1000), loserCount: 2401 });
     }
-    expect((await call('GET /explain?key=wide&maxLosers=2')).json.losers).toHaveLength(2);
   });
 
   test('a change set reads the same whole and in pages', async () => {

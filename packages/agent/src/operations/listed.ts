@@ -16,6 +16,7 @@ import { changeSetGroup, keyGroup, listingsOf } from './listings.ts';
 import type { Members } from './sweep.ts';
 
 const PAGE_CHARACTERS = 4 * 2 ** 20;
+const MAX_LOSERS = 1000;
 const LOSERS_CHARACTERS = 16 * 2 ** 20;
 
 /** The JSON of `publicEntry`, with any further members after its own. */
@@ -137,7 +138,6 @@ function names(slots: Slots, where: Slots): boolean {
 export function* explanationJson(
   namespace: Namespace,
   { key, resolver, changeSets }: { key: string; resolver: unknown; changeSets: string[] | undefined },
-  maxLosers: number,
 ): Steps<string> {
   const listings = listingsOf(namespace);
   const group = keyGroup(key);
@@ -147,7 +147,7 @@ export function* explanationJson(
   }
   const { replica } = namespace;
   const { winner, losers, ...rest } = ruleOn(replica, key, resolver, changeSets, {
-    count: maxLosers,
+    count: MAX_LOSERS,
     inListOrder,
   });
   const shown: string[] = [];

@@ -117,8 +117,8 @@ export const httpStalls: StallCase[] = [
   agentStall(
     'a wide key: /explain',
     onWideKey(async (scene) => {
-      const { winner, losers } = await scene.json('GET /explain?key=wide&tenant=t7&maxLosers=10000');
-      deepEqual([winner.value, losers.length], ['v7', 10_000]);
+      const { winner, losers } = await scene.json('GET /explain?key=wide&tenant=t7');
+      deepEqual([winner.value, losers.length], ['v7', 1000]);
     }),
   ),
   agentStall(

@@ -58,7 +58,6 @@ export function sendInSlices(
 export interface Question {
   key: string;
   glob?: string;
-  maxLosers?: string | number;
   resolver: unknown;
   changeSets: string[] | undefined;
 }
@@ -105,7 +104,7 @@ export function questionOf(request: FastifyRequest, replica: Replica, own: reado
     }
     resolver[name] = query[parameter];
   }
-  const { key, glob, maxLosers, changeSet } = query as Record<string, string>;
+  const { key, glob, changeSet } = query as Record<string, string>;
   const changeSets = changeSet === undefined ? undefined : [changeSet].flat();
-  return { key: key!, glob, maxLosers, resolver, changeSets };
+  return { key: key!, glob, resolver, changeSets };
 }

@@ -6,7 +6,6 @@ import { queryOf } from '../../../operations/reads.ts';
 import type { HttpHost } from '../host.ts';
 import {
   anyJson,
-  digits,
   ENTRY,
   integer,
   listOf,
@@ -31,20 +30,16 @@ import {
   sendInSlices,
   withNamespace,
 } from './context.ts';
-import { limitOf } from './pages.ts';
 
 interface Lookup {
   name: string;
   summary: string;
   required: Record<string, Schema>;
   optional: Record<string, Schema>;
-  /** Those of the optional members that a query string gives in another form. */
-  inQuery?: Record<string, Schema>;
   success: Schema;
   answer(namespace: Namespace, question: Question, reply: FastifyReply): unknown;
 }
 
-const MAX_LOSERS = 'The default is 1,000, and the most is 10,000.';
 const BUNDLE: BundleFormat = {
   name: 'bundle',
   member: ({ records }, key, entry) =>
@@ -87,20 +82,19 @@ export function addLookupRoutes(app: FastifyInstance, { services }: HttpHost, an
     },
     {
       name: 'explain',
-      summary: 'The winner, and why the nearest other entries lost',
+      summary: 'The winner, and why the nearest 1,000 other entries lost',
       required: { key: text() },
-      optional: { maxLosers: { ...integer(MAX_LOSERS), minimum: 1 } },
-      inQuery: { maxLosers: digits(MAX_LOSERS) },
+      optional: {},
       success: openShape(
         { key: text(), losers: listOf(ENTRY), loserCount: integer('Those that are not shown included.') },
         { winner: ENTRY },
       ),
       answer: (namespace, question, reply) =>
-        sendInSlices(reply, explanationJson(namespace, question, limitOf(question.maxLosers)), namespace),
+        sendInSlices(reply, explanationJson(namespace, question), namespace),
     },
   ];
 
-  for (const { name, summary, required, optional, inQuery, success, answer } of lookups) {
+  for (const { name, summary, required, optional, success, answer } of lookups) {
     const own = Object.keys({ ...required, ...optional });
     const schema = { tags: ['Look-ups'], summary, response: responses(success) };
     const handler = (request: NamespaceRequest, reply: FastifyReply): unknown =>
@@ -108,7 +102,7 @@ export function addLookupRoutes(app: FastifyInstance, { services }: HttpHost, an
         answer(namespace, questionOf(request, namespace.replica, own), reply),
       );
     const url = `${NAMESPACE_URL}/${name}`;
-    const querystring = openShape(required, { ...optional, ...inQuery, ...CONTEXT_PARAMETERS });
+    const querystring = openShape(required, { ...optional, ...CONTEXT_PARAMETERS });
     app.get(url, { schema: { ...schema, description: CONTEXT_NOTE, querystring } }, handler);
     const body = shape(required, { ...optional, ...CONTEXT_MEMBERS });
     app.post(

@@ -32,9 +32,15 @@ describe.for(STORES)('a rollback on $store', ({ isAvailable, options }) => {
         await rollBack(service, revision, key);
         await expect(service.publishChangeSet('set')).rejects.toMatchObject(failure('VERSION_CONFLICT'));
       }
-      await service.set('k', 'accepted', { changeSet: 'set', rebase: true });
-      await rollBack(service, revision);
-      await expect(service.publishChangeSet('set')).rejects.toMatchObject(failure('VERSION_CONFLICT'));
+      const preview = () =>
+        callAgent(agent, 'previewRollback', { namespace: service.namespace, revision, limit: 9 });
+      for (const value of ['accepted', 'draft']) {
+        await service.set('k', value, { changeSet: 'set', rebase: true });
+        expect((await preview()).changes).toMatchObject([{ action: 'update', changeSet: 'set' }]);
+        await rollBack(service, revision);
+        await expect(service.publishChangeSet('set')).rejects.toMatchObject(failure('VERSION_CONFLICT'));
+        expect((await preview()).changes).toEqual([]);
+      }
     });
 
     test('a published or discarded draft that had no conflict, ready to publish', async () => {
@@ -65,8 +71,8 @@ describe.for(STORES)('a rollback on $store', ({ isAvailable, options }) => {
       expect(await greeting()).toBe('Привіт');
 
       const { stdout } = await project.cli('history', 'texts', '--limit', '3');
-      expect(stdout).toMatch(/update +locales +\[\] +\["uk"\]/);
-      expect(stdout).toMatch(/update +syntaxes +{"":"icu"} +{"":"i18next"}/);
+      expect(stdout).toMatch(/update +locales +\+\["uk"\]/);
+      expect(stdout).toMatch(/update +syntaxes +-{"":"icu"} +\+{"":"i18next"}/);
       const undone = await project.cli('rollback', 'texts', '--to', String(revision), '--yes');
       expect(undone.stdout).toContain('Rolled back 1 entry and 2 settings');
       expect(await greeting()).toBe('Cześć');

@@ -129,5 +129,17 @@ test('export gives each pattern a folder, from which an import brings all of the
       code: 0,
     });
   await copy.sync();
-  expect(contentsOf(copy)).toEqual(Object.fromEntries(named.map((pattern) => [`k ${pattern}`, pattern])));
+  const whole = Object.fromEntries(named.map((pattern) => [`k ${pattern}`, pattern]));
+  expect(contentsOf(copy)).toEqual(whole);
+
+  // The same options bring back what was deleted after an import.
+  await copy.deleteAll('*', { where: { tenant: 'acme' } });
+  for (const { folder, options } of JSON.parse(stdout).imports)
+    await project.cli('import', copy.namespace, folder, ...options);
+  await copy.sync();
+  expect(contentsOf(copy)).toEqual(whole);
+
+  await source.delete('k', { pattern: 'de|at|*|acme' });
+  const again = await project.cli('export', source.namespace, 'out', '--where', 'tenant=acme', '--yes');
+  expect(again.stderr).toMatch(/would also read 1 file .* such as out\/tenant=acme\/de.at/i);
 });

@@ -113,6 +113,7 @@ describe.skipIf(!hasPostgres).concurrent('an agent', () => {
     await expect(scene.service(agent, { timeoutMs: 4000 })).rejects.toMatchObject(waiting);
 
     const connecting = scene.service(agent, { timeoutMs: 50_000 });
+    expect(await agent.cli('status', '--started')).toMatchObject({ code: 1 });
     await psql(standby.url(), 'SELECT pg_promote()');
     const service = await connecting;
     expect([service.status, service.get('limit')]).toEqual(['live', 1]);

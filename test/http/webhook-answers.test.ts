@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -36,6 +37,32 @@ describe.skipIf(!hasPostgres)('webhooks', () => {
     await expect.poll(() => status(added)).toMatchObject({ isGone: false, backlog: 0 });
     expect(receiver.requests.map(({ event }) => event.data)).toEqual(['1', '1', '2', '3']);
     expect(new Set(receiver.requests.slice(1).map(({ clientPort }) => clientPort)).size).toBe(1);
+  });
+
+  test("tell a node's watcher of a restore, and pass no revoked token's watch to a namesake", async () => {
+    const receiver = await startReceiver();
+    const { agent, call, watch, status } = await setUp(receiver);
+    const [own, token] = [await watch(), await makeToken(agent, { name: 'vendor' })];
+    const body = { endpoint: `${receiver.origin}/vendor` };
+    const vendors = (await send(agent, 'PUT /e/n/watch', { token, body })).json;
+    const file = join(agent.dataDir, 'dump');
+    await agent.cli('dump', file, '--with-ephemerals');
+    await agent.cli('token', 'revoke', 'vendor', '--yes');
+    await makeToken(agent, { name: 'vendor' });
+    const heard = () => receiver.requests.map(({ event }) => [event.watch, event.sequence, event.action]);
+    await call('PUT /e/n', 'lost');
+    await expect.poll(() => status(own)).toMatchObject({ backlog: 0 });
+
+    expect(await agent.cli('restore', file, '--yes')).toMatchObject({ code: 0 });
+    await call('PUT /e/n', 'secret');
+    await expect.poll(heard).toHaveLength(3);
+    await sleep(1500);
+    expect(heard()).toEqual([
+      [own.id, 1, 'create'],
+      [own.id, 2, 'gap'],
+      [own.id, 3, 'create'],
+    ]);
+    expect(await status(vendors)).toMatchObject({ isServed: false });
   });
 
   test('wait as Retry-After asks, also across a restart', async () => {

@@ -133,6 +133,8 @@ async function expectToGoOn(expect, site: Site, filled: Filled, endpoint) {
     undefined,
   ]);
 
+  const preview = (name) => site.json('rollback', name, '--to', String(early), '--dry-run');
+  expect(await preview('texts')).toMatchObject({ lacksSettings: true });
   await site.run('rollback', 'shop', '--to', String(early), '--yes');
   await shop.sync();
   expect(shop.fetch('*').map(({ key, value }) => [key, value])).toEqual([

@@ -163,6 +163,6 @@ function undetectedSyntax(
 function refusal(problem: string): KeyfallError {
   return new KeyfallError(
     'INVALID_ARGUMENT',
-    `Nothing was written, because ${problem}. Choose another --format, or change those entries.`,
+    `Nothing was written, because ${problem}. Choose another --format, or change those entries. "keyfall list --json" prints any value.`,
   );
 }

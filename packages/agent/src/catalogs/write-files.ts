@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { KeyfallError } from '@keyfall/sdk/internal';
 import type { OutputFile } from './formats/format.ts';
@@ -11,6 +11,18 @@ export async function existingFiles(folder: string, files: readonly OutputFile[]
   if (blocked)
     throw new KeyfallError('INVALID_FILE', `${blocked} is a folder. Move it, or export elsewhere.`);
   return paths.filter((_, index) => found[index]);
+}
+
+export async function otherFilesIn(folders: readonly string[], paths: readonly string[]): Promise<string[]> {
+  const known = new Set(paths);
+  const others: string[] = [];
+  for (const folder of folders) {
+    for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+      const path = join(entry.parentPath, entry.name);
+      if (entry.isFile() && !entry.name.startsWith('.') && !known.has(path)) others.push(path);
+    }
+  }
+  return others;
 }
 
 /** No file is replaced until all are written, so a full disk spoils none, and a watcher sees none half done. */

@@ -27,6 +27,8 @@ export interface RollbackPreview {
   counts: { create: number; update: number; delete: number };
   /** How many of those are settings of the namespace, and not entries. */
   settings: number;
+  /** The revision is from before settings had a history, so some of their changes may stay. */
+  lacksSettings: boolean;
   /** The first `limit` of them: settings, and then entries by key. */
   changes: PreviewedChange[];
 }
@@ -45,7 +47,7 @@ export async function previewRollback(
   const { domains } = (await loader.current(namespace)).replica;
   const asOf = follower.position.revision;
   await checkReach(services, target.revision);
-  const { counts, settings, edits, ...named } = await readUndoing(
+  const { counts, settings, lacksSettings, edits, ...named } = await readUndoing(
     database,
     target,
     Math.min(limit, MAX_SHOWN_CHANGES),
@@ -64,7 +66,7 @@ export async function previewRollback(
       pastJson: cut(newJson),
     };
   });
-  return { asOf, counts, settings, changes };
+  return { asOf, counts, settings, lacksSettings, changes };
 }
 
 /** Writes a new revision that undoes the later ones. */

@@ -42,7 +42,8 @@ function setUp(seed) {
       { length: count },
       (_, index) => changes[(revision * 997 + index) % changes.length],
     );
-    namespace.apply({ revision, revisionId: 0, changes: some });
+    // `receive` would take a large delta in slices, and in a clone.
+    namespace.applyInPlace({ revision, revisionId: 0, changes: some });
     namespace.withoutExpired(revision);
   };
   write(6000);

@@ -51,3 +51,17 @@ test("uniqueItems agrees with Ajv's own, and takes a long list", () => {
   expect(problemOf(validator, [...ids, 'id-7'])).toContain('items ## 7 and 60000 are identical');
   expect(problemOf(validatorFor({ uniqueItems: false }), [1, 1])).toBeUndefined();
 });
+
+test('multipleOf counts in decimals', () => {
+  const cents = validatorFor({ multipleOf: 0.01 });
+  const fits = (count) => problemOf(cents, Number(`${count}e-2`)) === undefined;
+  fc.assert(fc.property(fc.integer({ min: -1e14, max: 1e14 }), fits), { seed: 1 });
+  expect([19.99, 0, 1e300, 'text'].map((value) => problemOf(cents, value)).join('')).toBe('');
+  for (const value of [19.995, 1e-300]) expect(problemOf(cents, value)).toMatch(/must be multiple of 0.01/);
+  expect(problemOf(validatorFor({ multipleOf: 300 }), 1000)).toMatch(/must be multiple of 300/);
+  expect(() => validatorFor({ multipleOf: 0 })).toThrow(/not a usable/);
+});
+
+test('a schema that refers only to itself is named as the cause', () => {
+  expect(problemOf(validatorFor({ $ref: '#' }), 1)).toMatch(/SCHEMA_VIOLATION .*refers to itself/);
+});

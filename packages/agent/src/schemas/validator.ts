@@ -46,13 +46,25 @@ export class Validator {
   }
 
   private checkOne([key, json]: Value): void {
-    if (this.validate(JSON.parse(json))) return;
+    if (this.fits(JSON.parse(json))) return;
     const { instancePath, message } = this.validate.errors![0]!;
     const part = instancePath ? `its ${quote(instancePath)}` : 'it';
     throw new KeyfallError(
       'SCHEMA_VIOLATION',
       `The value of ${quote(key)} does not fit the schema for ${quote(this.glob)}: ${part} ${message}. Correct the value, or change the schema.`,
     );
+  }
+
+  private fits(value: unknown): boolean {
+    try {
+      return this.validate(value);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      throw new KeyfallError(
+        'SCHEMA_VIOLATION',
+        `The schema for ${quote(this.glob)} refers to itself without end, so no value can be checked. Correct its $ref.`,
+      );
+    }
   }
 
   private compile(): ValidateFunction {
@@ -70,6 +82,15 @@ export class Validator {
         type: 'array',
         schemaType: 'boolean',
         validate: hasUniqueItems,
+      });
+      ajv.removeKeyword('multipleOf');
+      ajv.addKeyword({
+        keyword: 'multipleOf',
+        type: 'number',
+        schemaType: 'number',
+        validate: isMultipleOf,
+        errors: false,
+        error: { message: ({ schema: step }) => `must be multiple of ${step}` },
       });
       let validate!: ValidateFunction;
       const compile = (): void => {
@@ -130,6 +151,24 @@ const hasUniqueItems: SchemaValidateFunction = (isWanted: boolean, items: unknow
   }
   return true;
 };
+
+/** In decimals, as people write numbers. Ajv's own divides in binary, where 19.99 is no multiple of 0.01. */
+function isMultipleOf(step: number, value: number): boolean {
+  const [dividend, divisor] = [toDecimal(value), toDecimal(step)];
+  const scale = (from: Decimal, to: Decimal): bigint =>
+    from.digits * 10n ** BigInt(Math.max(0, from.exponent - to.exponent));
+  return scale(dividend, divisor) % scale(divisor, dividend) === 0n;
+}
+
+interface Decimal {
+  digits: bigint;
+  exponent: number;
+}
+
+function toDecimal(number: number): Decimal {
+  const [, whole, fraction, exponent] = /^-?(\d)\.?(\d*)e(.+)$/.exec(number.toExponential())!;
+  return { digits: BigInt(whole! + fraction), exponent: Number(exponent) - fraction!.length };
+}
 
 function withSortedNames(_name: string, value: unknown): unknown {
   return isPlainObject(value)

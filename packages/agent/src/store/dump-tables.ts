@@ -57,6 +57,7 @@ export const DUMP_TABLES: readonly DumpTable[] = [
   },
   {
     name: 'tokens',
+    // keyfall.restore finds the hash by position, as it does a watch's id.
     columns: {
       name: 'text',
       hash: 'text',

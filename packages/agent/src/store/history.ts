@@ -106,6 +106,8 @@ export interface Undoing {
   counts: { create: number; update: number; delete: number };
   /** How many of those are settings. */
   settings: number;
+  /** The settings may have changed since, at a time when schema 1 kept no history of them. */
+  lacksSettings: boolean;
   /** The domains that the entries name. */
   domains: string[];
   /** Settings first, and then by key. `oldJson` is the present value. Both values are cut after `characters`. */
@@ -132,6 +134,9 @@ export async function readUndoing(
          'create', count(*) - count(old_json), 'update', count(old_json) + count(new_json) - count(*), 'delete', count(*) - count(new_json)
        ),
        'settings', count(setting),
+       'lacksSettings', $2 IS NULL AND EXISTS (SELECT FROM keyfall.namespaces WHERE name = $1 AND domains_revision > $3) AND coalesce((
+         SELECT history_bytes = 0 FROM keyfall.revisions WHERE revision <= $3 AND change_count > 0 ORDER BY revision DESC LIMIT 1
+       ), false),
        'domains', ARRAY(SELECT DISTINCT jsonb_object_keys(pattern) FROM edits),
        'edits', ARRAY(
          SELECT json_strip_nulls(json_build_object(

@@ -38,17 +38,20 @@ const TYPE_WORDS: Record<JsonType, string> = {
  * digits, so that whoever parses it can refuse one that would be rounded. `hint` tells how to force another type.
  */
 export function typedInputToJson(input: string, place: InputPlace, hint: string): string {
-  const schemas = Object.entries(place.schemas)
-    .filter(([glob]) => covers(parseGlob(glob), place.key))
-    .map(([, schema]) => schema);
+  const globs = Object.keys(place.schemas).filter((glob) => covers(parseGlob(glob), place.key));
+  const schemas = globs.map((glob) => place.schemas[glob]!);
   const bySchemas = JSON_TYPES.filter((type) => schemas.every((schema) => mayAccept(schema, type)));
+  if (bySchemas.length === 0) {
+    const problem = `${quote(place.key)} takes no value: no type fits the schemas for ${globs.map(quote).join(' and ')}.`;
+    throw new KeyfallError('SCHEMA_VIOLATION', `${problem} Change a schema.`);
+  }
   const { types, source }: Expectation =
     bySchemas.length < JSON_TYPES.length ? { types: bySchemas, source: 'its schema' } : expectationOf(place);
   const parsed = parseOrNothing(input);
   const canBeJson = parsed !== undefined && typeof parsed !== 'string' && types.includes(jsonTypeOf(parsed));
   if (!types.includes('string')) {
     if (canBeJson) return input;
-    const expected = types.map((type) => TYPE_WORDS[type]).join(', or ') || 'no value';
+    const expected = types.map((type) => TYPE_WORDS[type]).join(', or ');
     const problem = `${quote(place.key)} takes ${expected}, going by ${source}, but this is ${quote(input)}.`;
     throw source === 'its schema'
       ? new KeyfallError('SCHEMA_VIOLATION', `${problem} Correct the value, or change the schema.`)

@@ -22,9 +22,13 @@ export function versionConflict(
   domains: readonly Domain[],
   problem: string,
 ): KeyfallError {
-  const { key } = address;
+  const { key, changeSet } = address;
   const pattern = formatPattern(address.slots, domains);
-  const error = new KeyfallError('VERSION_CONFLICT', `${quote(key)} under ${quote(pattern)} ${problem}`);
+  const staged = changeSet === undefined ? '' : ` in the change set ${quote(changeSet)}`;
+  const error = new KeyfallError(
+    'VERSION_CONFLICT',
+    `${quote(key)} under ${quote(pattern)}${staged} ${problem}`,
+  );
   return Object.assign(
     error,
     { key, pattern },

@@ -34,6 +34,24 @@ BEGIN
   ) USING rows;
 END $$;
 
+-- Takes the dump's watches, the hashes of its tokens, and the last sequence number of each watch from before the restore.
+CREATE OR REPLACE FUNCTION keyfall.resume_watches(restored uuid[], token_hashes jsonb, old_sequences jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  UPDATE keyfall.watches w SET
+    -- A token that has been revoked since must not come back through another that gets its name.
+    token_name = coalesce((SELECT name FROM keyfall.tokens WHERE name = w.token_name AND token_hashes ? hash), ''),
+    queued = greatest(queued, (old_sequences ->> id::text)::bigint),
+    delivered = greatest(queued, (old_sequences ->> id::text)::bigint)
+  WHERE id = ANY (restored);
+  -- A watch on keys finds its gap in the change log.
+  WITH told AS (
+    UPDATE keyfall.watches SET queued = queued + 1 WHERE id = ANY (restored) AND NOT starts_with(path, '/namespaces/') RETURNING *
+  )
+  INSERT INTO keyfall.deliveries (watch_id, sequence, event) SELECT id, queued, keyfall.gap_event(path) FROM told;
+  PERFORM pg_notify('keyfall_watches', id::text) FROM unnest(restored) AS id;
+END $$;
+
 -- Replaces the store with the uploaded parts, and returns the new head.
 -- Takes { storeId, uploadId, parts, tables: [{ name, columns, rows, isKept? }], revision, replacing, actor, message, lockTimeoutMs }.
 CREATE OR REPLACE FUNCTION keyfall.restore(request jsonb) RETURNS bigint LANGUAGE plpgsql SET jit = off AS $$
@@ -43,6 +61,9 @@ DECLARE
   tables jsonb := request -> 'tables';
   is_filled boolean;
   old_ids jsonb;
+  old_sequences jsonb;
+  dumped_tokens jsonb := '[]';
+  dumped_watches jsonb := '[]';
   unexpected text;
   part jsonb;
 BEGIN
@@ -65,6 +86,7 @@ BEGIN
   PERFORM set_config('keyfall.revision', greatest(keyfall.current_revision(), (request -> 'revision')::bigint + 1)::text, true),
     set_config('keyfall.restoring', 'on', true),
     set_config('keyfall.actor', request ->> 'actor', true), set_config('keyfall.message', request ->> 'message', true);
+  SELECT jsonb_object_agg(id, queued) INTO old_sequences FROM keyfall.watches;
   FOR place IN REVERSE jsonb_array_length(tables) - 1 .. 0 LOOP
     EXECUTE format('SELECT EXISTS (SELECT FROM keyfall.%I)', tables -> place ->> 'name') INTO is_filled;
     IF is_filled AND tables -> place ? 'isKept' THEN
@@ -83,6 +105,10 @@ BEGIN
       IF part ->> 'table' = 'namespaces' THEN
         SELECT jsonb_set(part, '{rows}', jsonb_agg(jsonb_set(r, '{1}', coalesce(old_ids -> (r ->> 0), r -> 1)))) INTO part
         FROM jsonb_array_elements(part -> 'rows') AS r;
+      ELSIF part ->> 'table' = 'tokens' THEN
+        dumped_tokens := dumped_tokens || jsonb_path_query_array(part, '$.rows[*][1]');
+      ELSIF part ->> 'table' = 'watches' THEN
+        dumped_watches := dumped_watches || jsonb_path_query_array(part, '$.rows[*][0]');
       END IF;
       PERFORM keyfall.insert_rows(t ->> 'name', t -> 'columns', part -> 'rows')
       FROM jsonb_array_elements(tables) AS t WHERE t -> 'name' = part -> 'table';
@@ -99,6 +125,7 @@ BEGIN
     PERFORM keyfall.refuse('The database lost part of the dump before it was merged. Restore again.');
   END IF;
   INSERT INTO keyfall.retention DEFAULT VALUES ON CONFLICT DO NOTHING;
+  PERFORM keyfall.resume_watches(ARRAY(SELECT jsonb_array_elements_text(dumped_watches)::uuid), dumped_tokens, old_sequences);
 
   -- The history is the dump's, and ends in the dump's state. So this revision has no change to undo.
   PERFORM keyfall.record_revision('', 0, too_many_bytes, 0);

@@ -1,28 +1,5 @@
 -- Going back to an earlier revision, by way of the history since then.
 
--- The entries that differ from what they were at a revision, of one key or (with NULL) of all.
-CREATE OR REPLACE FUNCTION keyfall.changes_to_undo(target text, only_key text, to_revision bigint)
-RETURNS TABLE (key text, pattern jsonb, change_set text, current_value json, past_value json, past_expires_at timestamptz)
-LANGUAGE sql STABLE
-BEGIN ATOMIC
-  SELECT past.key, past.pattern, past.change_set, e.value, past.value, past.expires_at
-  FROM (
-    SELECT DISTINCT ON (c.key, c.pattern, c.change_set) c.key, c.pattern, c.change_set,
-      CASE WHEN coalesce(c.old_expires_at > now(), true) THEN c.old_value END AS value,
-      CASE WHEN c.old_expires_at > now() THEN c.old_expires_at END AS expires_at
-    FROM keyfall.changes c
-    -- The bound is repeated in the form that the index by key holds.
-    WHERE c.revision > to_revision AND c.namespace = target AND (only_key IS NULL OR c.key = only_key AND -c.revision < -to_revision)
-    ORDER BY c.key, c.pattern, c.change_set, c.revision, c.sequence
-  ) AS past
-  LEFT JOIN LATERAL (
-    SELECT value, expires_at FROM keyfall.entries
-    WHERE namespace = target AND key = past.key AND pattern_hash = keyfall.hash_pattern(past.pattern) AND change_set = past.change_set
-    LIMIT 1
-  ) AS e ON true
-  WHERE (e.value::text, e.expires_at) IS DISTINCT FROM (past.value::text, past.expires_at);
-END;
-
 -- The staged entries that have changed since a revision, and could not have been published then because their
 -- live entry had changed. Where history does not say, as that of schema 1 does not, they count among these.
 CREATE OR REPLACE FUNCTION keyfall.past_conflicts(target text, only_key text, to_revision bigint)
@@ -41,6 +18,34 @@ BEGIN ATOMIC
     staged.old_revision IS NULL OR (live.existed AND live.old_revision IS NULL) OR staged.old_based_on IS DISTINCT FROM
       CASE WHEN live.key IS NULL THEN keyfall.live_revision(target, staged.key, keyfall.hash_pattern(staged.pattern)) ELSE live.old_revision END
   );
+END;
+
+-- The entries that differ from what they were at a revision, of one key or (with NULL) of all. A staged entry
+-- also differs if a rebase has cleared its conflict.
+CREATE OR REPLACE FUNCTION keyfall.changes_to_undo(target text, only_key text, to_revision bigint)
+RETURNS TABLE (key text, pattern jsonb, change_set text, current_value json, past_value json, past_expires_at timestamptz)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+  SELECT past.key, past.pattern, past.change_set, e.value, past.value, past.expires_at
+  FROM (
+    SELECT DISTINCT ON (c.key, c.pattern, c.change_set) c.key, c.pattern, c.change_set,
+      CASE WHEN coalesce(c.old_expires_at > now(), true) THEN c.old_value END AS value,
+      CASE WHEN c.old_expires_at > now() THEN c.old_expires_at END AS expires_at
+    FROM keyfall.changes c
+    -- The bound is repeated in the form that the index by key holds.
+    WHERE c.revision > to_revision AND c.namespace = target AND (only_key IS NULL OR c.key = only_key AND -c.revision < -to_revision)
+    ORDER BY c.key, c.pattern, c.change_set, c.revision, c.sequence
+  ) AS past
+  FULL JOIN keyfall.past_conflicts(target, only_key, to_revision) AS conflicted
+    ON (conflicted.key, conflicted.pattern, conflicted.change_set) = (past.key, past.pattern, past.change_set)
+  LEFT JOIN LATERAL (
+    SELECT value, expires_at, based_on, pattern_hash FROM keyfall.entries
+    WHERE namespace = target AND key = past.key AND pattern_hash = keyfall.hash_pattern(past.pattern) AND change_set = past.change_set
+    LIMIT 1
+  ) AS e ON true
+  WHERE (e.value::text, e.expires_at) IS DISTINCT FROM (past.value::text, past.expires_at)
+    OR CASE WHEN conflicted.key IS NOT NULL AND e.value IS NOT NULL
+      THEN e.based_on IS NOT DISTINCT FROM keyfall.live_revision(target, past.key, e.pattern_hash) END;
 END;
 
 -- The settings that differ from what they were at a revision. A domain that is gone has no parents to restore.

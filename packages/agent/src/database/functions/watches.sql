@@ -4,6 +4,9 @@ CREATE OR REPLACE FUNCTION keyfall.max_backlog() RETURNS integer LANGUAGE sql IM
 -- A larger value is left out of its event, which keeps a backlog's bytes bounded too.
 CREATE OR REPLACE FUNCTION keyfall.max_event_bytes() RETURNS integer LANGUAGE sql IMMUTABLE RETURN 8192;
 
+CREATE OR REPLACE FUNCTION keyfall.gap_event(path text) RETURNS json LANGUAGE sql
+RETURN json_build_object('action', 'gap', 'path', path, 'time', keyfall.to_ms(clock_timestamp()));
+
 -- The oldest events give way. The gap in the sequence is what announces that.
 CREATE OR REPLACE FUNCTION keyfall.after_queueing(watch uuid, last_sequence bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -97,7 +100,7 @@ BEGIN
   due := ARRAY(
     SELECT id FROM keyfall.watches
     WHERE origins ? substring(endpoint FROM '^[a-z]+://[^/]+') AND NOT is_gone
-      -- A restore can bring back the watch of a revoked token.
+      -- A restore can bring back the watch of a revoked token, which then names none.
       AND token_name IN (SELECT name FROM keyfall.tokens)
       AND CASE WHEN lease_owner = agent THEN lease_until < now() + lease * 0.75 ELSE coalesce(lease_until < now(), true) END
   );
@@ -142,7 +145,7 @@ BEGIN
   ) THEN
     last_sequence := watch.queued + 1;
     INSERT INTO keyfall.deliveries (watch_id, sequence, event)
-    VALUES (watch.id, last_sequence, json_build_object('action', 'gap', 'path', watch.path, 'time', keyfall.to_ms(clock_timestamp())));
+    VALUES (watch.id, last_sequence, keyfall.gap_event(watch.path));
   ELSE
     WITH recent AS MATERIALIZED (
       SELECT ctid AS row, revision, sequence, namespace, key FROM keyfall.changes WHERE revision > watch.revision AND revision <= head.revision

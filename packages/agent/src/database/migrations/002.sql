@@ -14,6 +14,9 @@ ALTER TABLE keyfall.watches
   -- No delivery begins before this, as the endpoint asked with Retry-After.
   ADD retry_at timestamptz;
 
+-- A restored watch whose token had been revoked must not pass to a new token of that name.
+UPDATE keyfall.watches SET token_name = '' WHERE token_name NOT IN (SELECT name FROM keyfall.tokens);
+
 -- A trailing slash is no part of a name, but schema 1 stored names with one. These find both spellings.
 CREATE INDEX watches_by_name ON keyfall.watches (rtrim(path, '/'));
 CREATE INDEX labels_in_order ON keyfall.labels (kind, rtrim(name, '/'), path);

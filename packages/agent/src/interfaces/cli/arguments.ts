@@ -52,14 +52,14 @@ export function patternOption(words: readonly string[], text: string | undefined
   return { pattern: Object.fromEntries(filledPairs(words)) };
 }
 
-function filledPairs(words: readonly string[]): Map<string, string> {
+function filledPairs(
+  words: readonly string[],
+  cure = 'Give one, or leave the domain out to cover every value.',
+): Map<string, string> {
   const pairs = parsePairs(words);
   for (const [name, value] of pairs) {
     if (value !== '') continue;
-    throw new KeyfallError(
-      'INVALID_PATTERN',
-      `${quote(`${name}=`)} has an empty value. Give one, or leave the domain out to cover every value.`,
-    );
+    throw new KeyfallError('INVALID_PATTERN', `${quote(`${name}=`)} has an empty value. ${cure}`);
   }
   return pairs;
 }
@@ -115,7 +115,7 @@ export async function parseJsonText(text: string, source: string): Promise<Json>
 
 /** The values of `--where`, as an option to spread. It is absent only if the user gave none. */
 export function whereOf({ where = [] }: WhereOptions): { where?: Record<string, string> } {
-  const pairs = filledPairs(where);
+  const pairs = filledPairs(where, 'Give the value that the entries name.');
   return pairs.size === 0 ? {} : { where: Object.fromEntries(pairs) };
 }
 

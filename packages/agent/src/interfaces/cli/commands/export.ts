@@ -66,7 +66,7 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
     throw invalidArgument(`--format must be one of: ${FORMAT_NAMES.join(', ')}.`);
   if (folder === '') throw invalidArgument('The folder name is empty. Give one, or . for this folder.');
   return readNamespace(namespace, { glob: EVERY_KEY }, options, async (replica) => {
-    const [{ renderExport }, { existingFiles, writeFiles }] = await Promise.all([
+    const [{ renderExport }, { existingFiles, otherFilesIn, writeFiles }] = await Promise.all([
       import('../../../catalogs/export.ts'),
       import('../../../catalogs/write-files.ts'),
     ]);
@@ -78,7 +78,8 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
       for (const { path, text } of rendered.files) files.push({ path: join(part.subfolder, path), text });
       imports.push({
         folder: part.subfolder ? join(folder, part.subfolder) : folder,
-        options: importOptions(part, rendered.needs, options),
+        // What --where selects is often deleted next, and a plain import would respect that as an edit.
+        options: [...importOptions(part, rendered.needs, options), ...(options.where ? ['--overwrite'] : [])],
       });
     }
     const existing = await existingFiles(folder, files);
@@ -100,6 +101,17 @@ function exportCatalogs(namespace: string, folder: string, options: ExportOption
       expiring: sum(({ leftOut }) => leftOut.expiring),
     };
     warnOfLeftOut(leftOut);
+    if (options.where) {
+      const written = files.map(({ path }) => join(folder, path));
+      const stale = await otherFilesIn(
+        imports.map((each) => each.folder),
+        written,
+      );
+      if (stale.length > 0)
+        warn(
+          `An import would also read ${count(stale.length, 'file')} that this export did not write, such as ${stale[0]}. Remove what is out of date.`,
+        );
+    }
     const summary = {
       namespace,
       files: files.map(({ path }) => join(folder, path)),

@@ -16,7 +16,7 @@ import {
   type WhereOptions,
   whereOption,
 } from '../options.ts';
-import { count, countEntries, note, printData, printList } from '../output.ts';
+import { count, countEntries, note, printData, printList, warn } from '../output.ts';
 import { readAgent } from '../session.ts';
 import { ADDRESS_COLUMNS, type Columns, jsonCell, table, timeCell, valueCell } from '../table.ts';
 
@@ -72,13 +72,22 @@ function historyTable(records: HistoryRecord[]): Iterable<string> {
     ACTOR: ({ actor }) => actor,
     ACTION: ({ action }) => action,
     ...SUBJECT_COLUMNS,
-    OLD: ({ setting, oldValue, newValue }) => valueCell(setting ? partBeyond(oldValue, newValue) : oldValue),
-    NEW: ({ setting, oldValue, newValue }) => valueCell(setting ? partBeyond(newValue, oldValue) : newValue),
+    OLD: ({ setting, oldValue, newValue }) =>
+      setting ? settingCell('-', oldValue, newValue) : valueCell(oldValue),
+    NEW: ({ setting, oldValue, newValue }) =>
+      setting ? settingCell('+', newValue, oldValue) : valueCell(newValue),
     MESSAGE: ({ message }) => message,
   });
 }
 
-/** What a setting has that the other side of its change lacks. A cell has no room for sixty locales. */
+/** A cell has no room for sixty locales, so a list or an object shows only what it lost or gained. */
+function settingCell(sign: string, value: Json | undefined, other: Json | undefined): string | undefined {
+  const part = partBeyond(value, other);
+  if (part === value) return valueCell(value);
+  return Object.keys(part!).length > 0 ? `${sign}${valueCell(part)}` : undefined;
+}
+
+/** What a setting has that the other side of its change lacks. */
 function partBeyond(value: Json | undefined, other: Json | undefined): Json | undefined {
   if (Array.isArray(value) && Array.isArray(other)) return value.filter((member) => !other.includes(member));
   if (!isPlainObject(value) || !isPlainObject(other)) return value;
@@ -97,6 +106,10 @@ function rollback(namespace: string, key: string | undefined, options: RollbackO
     const limit = options.dryRun ? DRY_RUN_ROWS : PREVIEW_ROWS;
     const preview = await agent.call('previewRollback', { ...target, limit }, BULK_TIMEOUT_MS);
     const { counts } = preview;
+    if (preview.lacksSettings)
+      warn(
+        `History holds no parents, locales, syntaxes or plural rules from before the store's upgrade. Changes to them from that time stay.`,
+      );
     const total = counts.create + counts.update + counts.delete;
     const action = `return ${what} to revision ${options.to} (${counts.create} to create, ${counts.update} to update, ${counts.delete} to delete)`;
     const lines = [...previewTable(preview), ...remainder(total - preview.changes.length)];

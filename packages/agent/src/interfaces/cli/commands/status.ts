@@ -11,14 +11,16 @@ const PROBE_TIMEOUT_MS = 3000;
 
 export function addStatusCommand(program: Command): void {
   readCommand(program, 'status', "show the agent's health; exits with 0 only if it is live")
-    .option('--started', 'exit with 0 once it has started, even if it is stale')
+    .option('--started', 'exit with 0 once it has started and has data, even if that is stale')
     .action(status);
 }
 
 function status(options: ReadOptions & { started?: boolean }): Promise<void> {
   return withAgent(options, async (agent) => {
     const report = await agent.call('status', {}, PROBE_TIMEOUT_MS);
-    if (options.started ? report.isStarting : report.status !== 'live') process.exitCode = EXIT.negative;
+    // An agent on a standby waits there with no data, unless it has a cache.
+    const hasStarted = !report.isStarting && (report.lagMs !== undefined || report.namespaces.length > 0);
+    if (!(options.started ? hasStarted : report.status === 'live')) process.exitCode = EXIT.negative;
     await printData(options, report, () => statusLines(report, agent.path));
   });
 }

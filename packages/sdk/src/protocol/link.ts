@@ -92,16 +92,19 @@ export class Link {
 
   private drain(): void {
     try {
+      const start = performance.now();
       while (this.holds === 0 && !this.closedBy) {
-        const start = performance.now();
         const message = this.reader.nextInSlices();
-        if (message === undefined) return;
+        if (message === undefined) break;
         if (message instanceof Promise)
           void this.holdFor(message.then((parsed) => this.closedBy ?? this.handle(parsed)));
         else this.handle(message);
-        this.workedMs += performance.now() - start;
-        if (this.workedMs > MAX_WORK_MS) void this.holdFor(setImmediate());
+        if (performance.now() - start > MAX_WORK_MS) break;
       }
+      // Many chunks may come in one turn, so their times add up. A short one is never interrupted: the writes
+      // that its replies set off then reach the agent together, and share a commit.
+      this.workedMs += performance.now() - start;
+      if (this.workedMs > MAX_WORK_MS) void this.holdFor(setImmediate());
     } catch (error) {
       this.close(toKeyfallError(error));
     }

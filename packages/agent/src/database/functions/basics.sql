@@ -12,9 +12,12 @@ BEGIN
   RAISE EXCEPTION USING ERRCODE = 'KF001', MESSAGE = message;
 END $$;
 
--- Whether this database gets the store from another by logical replication.
-CREATE OR REPLACE FUNCTION keyfall.is_subscriber() RETURNS boolean LANGUAGE sql STABLE
-RETURN EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = 'keyfall.head'::regclass);
+-- Whether this database gets the store from another by logical replication. Every write and every read of the feed asks,
+-- and a function in plain SQL would be planned afresh each time.
+CREATE OR REPLACE FUNCTION keyfall.is_subscriber() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = 'keyfall.head'::regclass);
+END $$;
 
 -- Whether this database only follows another, and so may be behind it.
 CREATE OR REPLACE FUNCTION keyfall.is_standby() RETURNS boolean LANGUAGE sql STABLE

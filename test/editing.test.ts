@@ -174,6 +174,7 @@ for (const { store, isAvailable, options } of STORES) {
       expect(await preview(service, { key: 'a', revision })).toEqual({
         asOf: last.revision,
         settings: 0,
+        lacksSettings: false,
         counts: { create: 1, update: 1, delete: 0 },
         changes: [
           { action: 'update', key: 'a', pattern: '*', currentJson: '2', pastJson: 'null' },
@@ -194,6 +195,7 @@ for (const { store, isAvailable, options } of STORES) {
       expect(await preview(service, { revision, limit: 1 })).toEqual({
         asOf: undone.revision,
         settings: 0,
+        lacksSettings: false,
         counts: { create: 1, update: 0, delete: 2 },
         changes: [{ action: 'delete', key: 'added', pattern: '*', currentJson: '1' }],
       });

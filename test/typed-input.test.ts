@@ -54,17 +54,18 @@ test("set takes the type of the key's schema", async () => {
 async function socketThatDelaysWrite(meanwhile) {
   const path = join(agent.dataDir, 'delaying.sock');
   let isDone = false;
-  const server = createServer(async (client) => {
+  const server = createServer((client) => {
     const upstream = connect(agent.socket).on('error', () => {});
-    upstream.pipe(client.on('error', () => {}));
-    for await (const chunk of client) {
+    upstream.pipe(client.on('error', () => {}).on('close', () => upstream.destroy()));
+    client.on('data', async (chunk) => {
       if (!isDone && chunk.includes('"method":"write"')) {
         isDone = true;
+        client.pause();
         await meanwhile();
+        client.resume();
       }
       upstream.write(chunk);
-    }
-    upstream.destroy();
+    });
   });
   await once(server.listen(path), 'listening');
   onTestFinished(() => void server.close());

@@ -5,7 +5,6 @@ import {
   isFresh,
   KeyfallError,
   steadyNow,
-  toHostTime,
 } from '@keyfall/sdk/internal';
 import { notLoaded } from '../feed/problems.ts';
 import type { Services } from './services.ts';
@@ -67,7 +66,6 @@ export function health({ database, follower, loader, isStarting }: Services): Ag
 
 /** A head that tells only the time. */
 export function clockHead({ follower: { clock } }: Services): Head {
-  const steadyMs = steadyNow();
   const isClockGuessed = clock.source !== 'measurement' || undefined;
-  return { type: 'head', clockSkewMs: clock.skewMs, isClockGuessed, sentAt: toHostTime(steadyMs), steadyMs };
+  return { type: 'head', isClockGuessed, ...clock.tell() };
 }

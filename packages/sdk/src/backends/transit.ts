@@ -1,8 +1,5 @@
-import { fromHostTime, steadyNow } from '../model/clock.ts';
+import { fromHostTime, HOST_DISAGREEMENT_MS, steadyNow } from '../model/clock.ts';
 import type { Head } from '../protocol/messages.ts';
-
-/** Each of the two processes rounds the host's time down. */
-const ROUNDING_MS = 2;
 
 /**
  * Works out when the heads of one connection were sent. One may have waited for long behind other
@@ -14,14 +11,14 @@ export class Transit {
   private leastLeadMs = Number.NEGATIVE_INFINITY;
   private mostLeadMs = Number.POSITIVE_INFINITY;
 
-  /** On the steady clock. */
+  /** On the steady clock. It errs late, since too early a time would make entries expire early. */
   sendingTimeOf({ sentAt, steadyMs }: Head): number {
     if (sentAt === undefined || steadyMs === undefined) return steadyNow();
     this.leastLeadMs = Math.max(this.leastLeadMs, this.openedAt - steadyMs);
     this.mostLeadMs = Math.min(this.mostLeadMs, steadyNow() - steadyMs);
-    // The host's clock is exact unless it has stepped, and then the quickest head so far is the best measure.
-    const leadMs = fromHostTime(sentAt) - steadyMs;
-    const isPossible = leadMs >= this.leastLeadMs - ROUNDING_MS && leadMs <= this.mostLeadMs;
-    return steadyMs + (isPossible ? leadMs : this.mostLeadMs);
+    // The quickest head so far may still have waited. The host's clock then gives a closer bound, unless it has stepped.
+    const leadMs = fromHostTime(sentAt) - steadyMs + HOST_DISAGREEMENT_MS;
+    const isCloser = leadMs >= this.leastLeadMs && leadMs < this.mostLeadMs;
+    return steadyMs + (isCloser ? leadMs : this.mostLeadMs);
   }
 }

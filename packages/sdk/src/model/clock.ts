@@ -2,6 +2,8 @@ import { uptime } from 'node:os';
 
 /** The host's clock is read in whole milliseconds, so a smaller change of the difference is noise. */
 const HOST_NOISE_MS = 5;
+/** How far two processes on one host may disagree on its time: each has the noise, and rounds. */
+export const HOST_DISAGREEMENT_MS = 2 * (HOST_NOISE_MS + 1);
 /** Some systems count their uptime in whole seconds. */
 const UPTIME_NOISE_MS = 1000;
 
@@ -19,7 +21,8 @@ export function steadyNow(): number {
   const hostNow = Date.now();
   const monotonicNow = performance.now();
   if (Math.abs(hostNow - monotonicNow - hostOffsetMs) > HOST_NOISE_MS) {
-    hostOffsetMs = hostNow - monotonicNow;
+    // Read again: a process that lost its core between the two readings has seen a step that was none.
+    hostOffsetMs = Date.now() - performance.now();
     const missedMs = uptime() * 1000 - uptimeAtStartMs - performance.now() - UPTIME_NOISE_MS;
     if (Math.abs(missedMs - sleptMs) > 2 * UPTIME_NOISE_MS) sleptMs = Math.max(0, missedMs);
   }
@@ -66,9 +69,17 @@ export class DatabaseClock {
     return Math.floor(this.offsetMs - hostLeadMs());
   }
 
+  /** What a head says of the time. */
+  tell(): { clockSkewMs: number; sentAt: number; steadyMs: number } {
+    const steadyMs = steadyNow();
+    const sentAt = toHostTime(steadyMs);
+    // Taken as a difference, so that the sum is the database's time however the host's was rounded.
+    return { clockSkewMs: Math.floor(steadyMs + this.offsetMs) - sentAt, sentAt, steadyMs };
+  }
+
   /** The database showed this time at some moment between these two of the steady clock. */
   measure(databaseTime: number, earliest: number, latest: number): void {
-    // The database rounds to a millisecond. An offset that fits came from a quicker answer, and stays.
+    // The database rounds down to a millisecond. An offset that fits came from a quicker answer, and stays.
     const fits = this.offsetMs >= databaseTime - latest && this.offsetMs <= databaseTime + 1 - earliest;
     if (!fits || this.source !== 'measurement') this.offsetMs = databaseTime - latest;
     this.source = 'measurement';

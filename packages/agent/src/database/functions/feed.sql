@@ -50,7 +50,7 @@ BEGIN
   RETURN json_build_object(
     'storeId', head.store_id, 'schemaVersion', head.schema_version,
     'head', json_build_object('revision', head.revision, 'revisionId', head.revision_id),
-    'now', keyfall.to_ms(clock_timestamp()), 'isStandby', keyfall.is_standby(),
+    'now', keyfall.to_ms(date_trunc('milliseconds', clock_timestamp())), 'isStandby', keyfall.is_standby(),
     'canWrite', has_table_privilege('keyfall.head', 'UPDATE') AND current_setting('transaction_read_only') = 'off',
     'isKnown', head.is_known, 'catalog', catalog, 'revisions', page
   );

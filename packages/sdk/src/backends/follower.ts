@@ -126,10 +126,10 @@ export class Follower {
 
   private receiveHead(head: Head): void {
     const { position, confirmedAt, clockSkewMs, problem, sentAt = Date.now() } = head;
-    const sendingTime = this.transit.sendingTimeOf(head);
+    const { likeliest, latest } = this.transit.sendingTimeOf(head);
     if (position) this.data.position = position;
     // An agent that has not yet offered its data may have no better guess than the cache.
-    if (!head.isClockGuessed) this.clock.measure(sentAt + clockSkewMs, sendingTime, sendingTime);
+    if (!head.isClockGuessed) this.clock.measure(sentAt + clockSkewMs, latest, latest);
     else if (position) this.clock.guess(clockSkewMs);
     if (!this.needsSnapshot && this.lacksEntries) {
       this.needsSnapshot = true;
@@ -139,7 +139,7 @@ export class Follower {
     this.data.resumeExpiry();
     const isConfirmed = confirmedAt !== undefined && !this.needsSnapshot;
     this.status.update(
-      isConfirmed ? sendingTime - Math.max(0, sentAt - confirmedAt) : undefined,
+      isConfirmed ? likeliest - Math.max(0, sentAt - confirmedAt) : undefined,
       problem && errorFromData(problem),
     );
     if (this.status.confirmedAt <= this.savesOnceConfirmedAfter) return;

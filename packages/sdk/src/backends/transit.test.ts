@@ -12,7 +12,7 @@ async function startProcess() {
   return { ...(await import('../model/clock.ts')), ...(await import('./transit.ts')) };
 }
 
-test("a service is never ahead of the database's clock, and at most a few milliseconds behind", async () => {
+test("a service is never ahead of the database's clock, and never takes a head for newer than it is", async () => {
   const world = fc.record({
     startGap: ms(0, 1),
     skew: ms(-2, 2),
@@ -46,8 +46,9 @@ test("a service is never ahead of the database's clock, and at most a few millis
       const head = agentClock.tell();
       readings = Number.NaN;
       time += wait;
-      const sendingTime = transit.sendingTimeOf(head);
-      serviceClock.measure(head.sentAt + head.clockSkewMs, sendingTime, sendingTime);
+      const { likeliest, latest } = transit.sendingTimeOf(head);
+      serviceClock.measure(head.sentAt + head.clockSkewMs, latest, latest);
+      expect(service.toHostTime(likeliest)).toBeLessThanOrEqual(head.sentAt);
       const lagMs = databaseNow() - serviceClock.now();
       expect(lagMs).toBeGreaterThanOrEqual(0);
       expect(lagMs).toBeLessThan(25 + pause.lasts);

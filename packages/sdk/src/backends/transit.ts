@@ -11,14 +11,23 @@ export class Transit {
   private leastLeadMs = Number.NEGATIVE_INFINITY;
   private mostLeadMs = Number.POSITIVE_INFINITY;
 
-  /** On the steady clock. It errs late, since too early a time would make entries expire early. */
-  sendingTimeOf({ sentAt, steadyMs }: Head): number {
-    if (sentAt === undefined || steadyMs === undefined) return steadyNow();
+  /**
+   * On the steady clock. Freshness goes by `likeliest`. The database's clock goes by `latest`, since too early
+   * a time would make entries expire early.
+   */
+  sendingTimeOf({ sentAt, steadyMs }: Head): { likeliest: number; latest: number } {
+    const now = steadyNow();
+    if (sentAt === undefined || steadyMs === undefined) return { likeliest: now, latest: now };
     this.leastLeadMs = Math.max(this.leastLeadMs, this.openedAt - steadyMs);
-    this.mostLeadMs = Math.min(this.mostLeadMs, steadyNow() - steadyMs);
-    // The quickest head so far may still have waited. The host's clock then gives a closer bound, unless it has stepped.
-    const leadMs = fromHostTime(sentAt) - steadyMs + HOST_DISAGREEMENT_MS;
-    const isCloser = leadMs >= this.leastLeadMs && leadMs < this.mostLeadMs;
-    return steadyMs + (isCloser ? leadMs : this.mostLeadMs);
+    this.mostLeadMs = Math.min(this.mostLeadMs, now - steadyMs);
+    const byQuickestHead = steadyMs + this.mostLeadMs;
+    // Even the quickest head so far may have waited. The host's clock tells more, unless it has stepped.
+    const byHost = fromHostTime(sentAt);
+    if (byHost + HOST_DISAGREEMENT_MS < steadyMs + this.leastLeadMs)
+      return { likeliest: byQuickestHead, latest: byQuickestHead };
+    return {
+      likeliest: Math.min(byQuickestHead, byHost),
+      latest: Math.min(byQuickestHead, byHost + HOST_DISAGREEMENT_MS),
+    };
   }
 }

@@ -160,16 +160,21 @@ describe.skipIf(!hasPostgres || !hasRelease).concurrent('an upgrade from the las
     const url = await createDatabase();
     await migrate(url, RELEASED_CLI).ended;
     await psql(url, `INSERT INTO keyfall.namespaces (name) VALUES ('${NAMESPACE}')`);
-    const [report, writer] = await Promise.all([openSql(scene, url), openSql(scene, url)]);
+    const [report, writer, observer] = await Promise.all([1, 2, 3].map(() => openSql(scene, url)));
     await report.query('BEGIN; SELECT FROM keyfall.entries, keyfall.nodes');
-    await writer.query('SET lock_timeout = 1');
-    const stop = keepDoing(() => writer.query(setBySql('limit', Math.random())));
+    // Writers would queue behind a migration that asks for the report's tables. A `lock_timeout` cannot
+    // show that: every commit that notifies also waits for a lock which the whole cluster shares.
+    const queued = `SELECT query FROM pg_stat_activity WHERE ${report.processID} = ANY (pg_blocking_pids(pid))`;
+    const stop = keepDoing(
+      () => writer.query(setBySql('limit', Math.random())),
+      async () => expect((await observer.query(queued)).rows).toEqual([]),
+    );
     const migration = migrate(url);
     scene.afterwards(() => migration.child.kill('SIGKILL'));
     await expect
       .poll(() => migration.output.stderr, { timeout: 60_000 })
       .toContain(`process ${report.processID}`);
-    expect((await stop())[0]).toBeGreaterThan(0);
+    expect(Math.min(...(await stop()))).toBeGreaterThan(1);
     expect(await psql(url, VERSION)).toBe('1');
     await report.query('COMMIT');
     expect(await migration.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('now has') });

@@ -184,21 +184,21 @@ describe.skipIf(!hasPostgres || !hasRelease).concurrent('an upgrade from the las
     const url = await createDatabase();
     await migrate(url, RELEASED_CLI).ended;
     const [gate, job] = await Promise.all([openSql(scene, url), openSql(scene, url)]);
-    const waitsFor = (type) => async () =>
-      (
-        await gate.query(
-          `SELECT FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database() AND NOT granted AND locktype = '${type}'`,
-        )
-      ).rowCount;
+    const waiters = (type) =>
+      `SELECT FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database() AND NOT granted AND locktype = '${type}'`;
     // The job begins after the migration has found the way clear.
     await gate.query("BEGIN; SELECT pg_advisory_xact_lock(hashtext('keyfall.migrate'))");
     const migration = migrate(url);
     scene.afterwards(() => migration.child.kill('SIGKILL'));
-    await expect.poll(waitsFor('advisory'), { timeout: 60_000 }).toBe(1);
+    await expect
+      .poll(() => gate.query(waiters('advisory')), { timeout: 60_000 })
+      .toMatchObject({ rowCount: 1 });
     await job.query('BEGIN; SELECT FROM keyfall.nodes');
-    await gate.query('COMMIT');
-    await expect.poll(waitsFor('relation'), { interval: 5 }).toBe(1);
-    await job.query('SELECT FROM keyfall.head; COMMIT');
+    // The migration waits for only half a second, which a busy test process could miss. So the server watches.
+    const closeTheCircle = `DO $$ BEGIN
+        WHILE NOT EXISTS (${waiters('relation')}) LOOP PERFORM pg_sleep(0.005); END LOOP;
+      END $$; SELECT FROM keyfall.head; COMMIT`;
+    await Promise.all([job.query(closeTheCircle), gate.query('COMMIT')]);
     expect((await migration.ended).code).toBe(0);
   });
 

@@ -32,3 +32,8 @@ END $$;
 -- Bulk loaders set the same role, and their rows must be logged.
 CREATE OR REPLACE FUNCTION keyfall.is_replicating() RETURNS boolean LANGUAGE sql STABLE
 RETURN current_setting('session_replication_role') = 'replica' AND keyfall.is_subscription_worker();
+
+-- The byte count that marks a revision as a restore. It is more than read_feed sends as a delta, so readers load
+-- afresh. The count of changes cannot serve as the mark, since pruning adds it up.
+CREATE OR REPLACE FUNCTION keyfall.restore_byte_count() RETURNS bigint LANGUAGE sql IMMUTABLE
+RETURN 1::bigint << 40;

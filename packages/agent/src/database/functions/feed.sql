@@ -65,7 +65,6 @@ DECLARE
   max_rows CONSTANT integer := 5000;
   -- Counted as JSON, in which a value full of quotes has twice its size.
   max_bytes CONSTANT integer := 1048576;
-  restore_bytes CONSTANT bigint := 2 ^ 40;
   change record;
   item text;
   page text[] := '{}';
@@ -73,7 +72,7 @@ DECLARE
   page_bytes integer := 0;
   next_after bigint;
 BEGIN
-  PERFORM FROM keyfall.revisions WHERE revision = wanted AND revision_id = wanted_id AND change_count > 0 AND byte_count < restore_bytes;
+  PERFORM FROM keyfall.revisions WHERE revision = wanted AND revision_id = wanted_id AND change_count > 0 AND byte_count < keyfall.restore_byte_count();
   IF NOT FOUND THEN RETURN NULL; END IF;
   FOR change IN
     SELECT sequence, namespace, key, pattern, change_set, new_value, new_expires_at, based_on

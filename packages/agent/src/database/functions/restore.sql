@@ -56,8 +56,6 @@ END $$;
 -- Takes { storeId, uploadId, parts, tables: [{ name, columns, rows, isKept? }], revision, replacing, actor, message, lockTimeoutMs }.
 CREATE OR REPLACE FUNCTION keyfall.restore(request jsonb) RETURNS bigint LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
-  -- More than read_feed sends as a delta. The count of changes stays true, since pruning adds it up.
-  too_many_bytes CONSTANT bigint := 2 ^ 40;
   tables jsonb := request -> 'tables';
   is_filled boolean;
   old_ids jsonb;
@@ -128,7 +126,7 @@ BEGIN
   PERFORM keyfall.resume_watches(ARRAY(SELECT jsonb_array_elements_text(dumped_watches)::uuid), dumped_tokens, old_sequences);
 
   -- The history is the dump's, and ends in the dump's state. So this revision has no change to undo.
-  PERFORM keyfall.record_revision('', 0, too_many_bytes, 0);
+  PERFORM keyfall.record_revision('', 0, keyfall.restore_byte_count(), 0);
   UPDATE keyfall.revisions
   SET namespaces = ARRAY(SELECT name FROM keyfall.namespaces UNION SELECT jsonb_object_keys(old_ids) ORDER BY 1)
   WHERE revision = keyfall.current_revision();

@@ -56,7 +56,7 @@ for (const { store, isAvailable, options } of STORES) {
         Array.from({ length: total + 1 }, (_, index) => total - index),
       );
       expect(await service.history('counter', { limit: 1001 })).toEqual(history.slice(0, 1001));
-    }, 120_000);
+    });
 
     test('a conflict carries the current value exactly', async () => {
       const service = await openService(agent);

@@ -101,7 +101,7 @@ describe.skipIf(!hasPostgres)('logical replication', () => {
     await writeThrough(successor, 'rollback', { namespace: service.namespace, revision: revision - 1 });
     await moved.sync();
     expect(contentsOf(moved)).toEqual({});
-  }, 120_000);
+  });
 
   test('a database with a store of its own refuses to copy another over it', async () => {
     const [publisher, other] = [await startPublisher(), await startPublisher()];

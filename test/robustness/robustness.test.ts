@@ -7,7 +7,7 @@ import { Clusters, LANES, repeatCommand } from './round.ts';
 
 const SEED = '1';
 
-vi.setConfig({ maxConcurrency: LANES, testTimeout: 180_000 });
+vi.setConfig({ maxConcurrency: LANES });
 
 describe.skipIf(!hasPostgres).concurrent('every guarantee holds', () => {
   const clusters = new Clusters();

@@ -10,8 +10,6 @@ import { buildRelease, hasRelease, RELEASED_CLI, releasedSdk } from '../support/
 import { roleLike } from '../support/roles.ts';
 import { Site } from './site.ts';
 
-vi.setConfig({ testTimeout: 240_000 });
-
 const VERSION = 'SELECT max(version) FROM keyfall.migrations';
 
 function migrate(url: string, program = CLI) {

@@ -1,14 +1,12 @@
 // The last release stores one of everything, and today's code must find all of it and go on from there.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, vi } from 'vitest';
+import { beforeAll, describe } from 'vitest';
 import { type Scene, test } from '../faults/scene.ts';
 import { embeddedDataDir } from '../support/agent.ts';
 import { createDatabase, databaseIfAny, hasPostgres } from '../support/postgres.ts';
 import { buildRelease, hasRelease } from '../support/release.ts';
 import { Site, startEndpoint } from './site.ts';
-
-vi.setConfig({ testTimeout: 240_000 });
 
 const AWKWARD = { z: 'é😀\\ "\u0000', a: [1.5, null, {}] };
 
